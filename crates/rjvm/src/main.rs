@@ -1,0 +1,2 @@
+//! The rjvm crate.
+fn main() {}
