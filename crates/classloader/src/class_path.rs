@@ -1,0 +1,187 @@
+//! A list of directories and jars, searched in order.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, File};
+use std::io::Read;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use hashbrown::HashSet;
+use parking_lot::Mutex;
+
+use crate::error::{ReadError, checked_size};
+use crate::file_url;
+use crate::jar::Jar;
+
+/// A class path. Each element is opened when a search first reaches it.
+pub struct ClassPath {
+    feature_version: u32,
+    follows_manifests: bool,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    opened: Vec<Arc<Entry>>,
+    /// The next to open is last.
+    unopened: Vec<Element>,
+    seen_urls: HashSet<String>,
+    skipped: Vec<ReadError>,
+}
+
+enum Element {
+    Path(PathBuf),
+    /// From a manifest's `Class-Path`.
+    Url(String),
+}
+
+/// One directory or jar of a class path.
+pub struct Entry {
+    path: PathBuf,
+    url: String,
+    index: usize,
+    jar: Option<Jar>,
+}
+
+/// A file found on a class path.
+pub struct Found {
+    /// Its contents.
+    pub bytes: Vec<u8>,
+    /// Where it was.
+    pub entry: Arc<Entry>,
+}
+
+impl ClassPath {
+    /// The application's class path, from a value of `java.class.path`: an empty element is the working
+    /// directory, and a jar's `Class-Path` follows that jar. `feature_version` selects in multi-release jars.
+    pub fn new(path: impl AsRef<OsStr>, feature_version: u32) -> Self {
+        let mut unopened: Vec<_> = std::env::split_paths(&path).map(Element::Path).collect();
+        unopened.reverse();
+        Self { feature_version, follows_manifests: true, state: Mutex::new(State { unopened, ..State::default() }) }
+    }
+
+    /// A path for the boot loader (`-Xbootclasspath/a`), to which manifests and empty elements mean nothing.
+    pub fn boot(path: impl AsRef<OsStr>) -> Self {
+        let mut boot = Self { follows_manifests: false, ..Self::new(path, 0) };
+        boot.state.get_mut().unopened.retain(|element| !matches!(element, Element::Path(path) if path == ""));
+        boot
+    }
+
+    /// The first class with this internal name, such as `com/example/Main`.
+    pub fn find_class(&self, name: &str) -> Result<Option<Found>, ReadError> {
+        self.find(&[name, ".class"].concat())
+    }
+
+    /// The first file with this name.
+    pub fn find(&self, name: &str) -> Result<Option<Found>, ReadError> {
+        for entry in self.entries() {
+            if let Some(bytes) = entry.read(name, self.feature_version)? {
+                return Ok(Some(Found { bytes, entry }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Its directories and jars in search order, without those that are missing, damaged or repeated.
+    pub fn entries(&self) -> impl Iterator<Item = Arc<Entry>> + '_ {
+        (0..).map_while(|index| {
+            let mut state = self.state.lock();
+            while state.opened.len() <= index {
+                let element = state.unopened.pop()?;
+                if let Err(error) = state.open(element, self.follows_manifests) {
+                    log::debug!("skipped on the class path: {error}");
+                    state.skipped.push(error);
+                }
+            }
+            Some(Arc::clone(&state.opened[index]))
+        })
+    }
+
+    /// The missing and damaged elements that searches have passed over so far, silently as `java` does.
+    pub fn skipped(&self) -> Vec<ReadError> {
+        self.state.lock().skipped.clone()
+    }
+}
+
+impl State {
+    fn open(&mut self, element: Element, follow_manifest: bool) -> Result<(), ReadError> {
+        let (path, url) = match element {
+            Element::Path(path) => {
+                let real = Path::new(".").join(&path).canonicalize().map_err(|error| ReadError::new(&path, error))?;
+                let url = file_url::from_path(&real, real.is_dir());
+                (real, url)
+            }
+            Element::Url(url) => (file_url::to_path(&url), url),
+        };
+        if !self.seen_urls.insert(url.clone()) {
+            return Ok(());
+        }
+        let jar = if url.ends_with('/') { None } else { Some(Jar::open(&path)?) };
+        if let Some(more) = jar.as_ref().filter(|_| follow_manifest).and_then(|jar| jar.attribute("Class-Path")) {
+            let urls = more.split_ascii_whitespace().filter_map(|reference| file_url::resolve(&url, reference));
+            self.unopened.extend(urls.rev().map(Element::Url));
+        }
+        self.opened.push(Arc::new(Entry { path, url, index: self.opened.len(), jar }));
+        Ok(())
+    }
+}
+
+impl Entry {
+    /// Its absolute path.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The location of its classes' `CodeSource`, such as `file:/home/me/my%20app/out/`.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// Its position in [`ClassPath::entries`].
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    /// The jar, unless this is a directory.
+    pub fn jar(&self) -> Option<&Jar> {
+        self.jar.as_ref()
+    }
+
+    fn read(&self, name: &str, feature_version: u32) -> Result<Option<Vec<u8>>, ReadError> {
+        if let Some(jar) = &self.jar {
+            return jar.read_versioned(name, feature_version);
+        }
+        // A name must not lead out of the directory.
+        if name.split('/').any(|segment| matches!(segment, "" | "..")) {
+            return Ok(None);
+        }
+        let path = self.path.join(name);
+        let Some(metadata) = fs::metadata(&path).ok().filter(fs::Metadata::is_file) else { return Ok(None) };
+        let size = checked_size(metadata.len()).map_err(|cause| ReadError::new(&path, cause))?;
+        let mut bytes = vec![0; size];
+        let read = File::open(&path).and_then(|mut file| file.read_exact(&mut bytes));
+        read.map(|()| Some(bytes)).map_err(|error| ReadError::new(&path, error))
+    }
+}
+
+/// Replaces each `dir/*` of a class path by the jars in `dir`, as `java` does before it sets `java.class.path`.
+/// One that matches nothing stays as it is.
+pub fn expand_wildcards(path: &OsStr) -> OsString {
+    let elements = std::env::split_paths(path).flat_map(|element| {
+        let jars = jars_matching(&element).filter(|jars| !jars.is_empty());
+        jars.unwrap_or_else(|| vec![element.into_os_string()])
+    });
+    elements.collect::<Vec<_>>().join(OsStr::new(":"))
+}
+
+fn jars_matching(wildcard: &Path) -> Option<Vec<OsString>> {
+    let prefix = wildcard.as_os_str().as_bytes().strip_suffix(b"*")?;
+    if !(prefix.is_empty() || prefix.ends_with(b"/")) || wildcard.exists() {
+        return None;
+    }
+    let prefix = OsStr::from_bytes(prefix);
+    let names = fs::read_dir(Path::new(".").join(prefix)).ok()?.flatten().map(|file| file.file_name());
+    let is_jar = |name: &[u8]| (name.ends_with(b".jar") || name.ends_with(b".JAR")) && !name.contains(&b':');
+    Some(names.filter(|name| is_jar(name.as_bytes())).map(|name| [prefix, &name].into_iter().collect()).collect())
+}

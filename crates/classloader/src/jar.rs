@@ -1,0 +1,171 @@
+//! A jar file. The `zip` crate reads its directory; entries are then read by position, from any thread.
+
+use std::fs::File;
+use std::io::{self, Cursor};
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use byteorder::{ByteOrder, LittleEndian};
+use zip::{CompressionMethod, ZipArchive};
+
+use crate::error::{ReadError, checked_size};
+use crate::inflate::{Framing, inflate};
+use crate::manifest::Manifest;
+use crate::mapping::Mapping;
+
+const LOCAL_HEADER_MAGIC: &[u8] = b"PK\x03\x04";
+const LOCAL_HEADER_SIZE: usize = 30;
+const SIGNATURE_SUFFIXES: [&str; 4] = [".SF", ".RSA", ".DSA", ".EC"];
+/// The lowest `META-INF/versions/N` that the JDK looks in.
+const BASE_VERSION: u32 = 8;
+
+/// An open jar.
+pub struct Jar {
+    path: PathBuf,
+    file: File,
+    directory: ZipArchive<io::Empty>,
+    meta_inf: MetaInf,
+    manifest: OnceLock<Result<Option<Manifest>, ReadError>>,
+}
+
+/// What the names under `META-INF/` tell.
+#[derive(Default)]
+struct MetaInf {
+    manifest_index: Option<usize>,
+    is_signed: bool,
+    /// Each `N` of `META-INF/versions/N/`, ascending.
+    versions: Vec<u32>,
+}
+
+impl MetaInf {
+    fn scan<'a>(names: impl Iterator<Item = &'a [u8]>) -> Self {
+        let mut found = Self::default();
+        for (index, name) in names.enumerate() {
+            let Some((prefix, name)) = name.split_at_checked("META-INF/".len()) else { continue };
+            if !prefix.eq_ignore_ascii_case(b"META-INF/") {
+                continue;
+            }
+            let name = String::from_utf8_lossy(name).to_ascii_uppercase();
+            if name == "MANIFEST.MF" {
+                found.manifest_index = Some(index);
+            }
+            found.is_signed |= SIGNATURE_SUFFIXES.iter().any(|suffix| name.ends_with(suffix));
+            let version = name.strip_prefix("VERSIONS/").and_then(|rest| rest.split_once('/')?.0.parse::<u32>().ok());
+            found.versions.extend(version.filter(|&version| version >= BASE_VERSION));
+        }
+        found.versions.sort_unstable();
+        found.versions.dedup();
+        found
+    }
+}
+
+impl Jar {
+    /// Opens a jar and reads its directory.
+    pub fn open(path: &Path) -> Result<Self, ReadError> {
+        let damaged = |cause: &dyn std::error::Error| ReadError::new(path, format_args!("not a valid jar: {cause}"));
+        let file = File::open(path).map_err(|error| ReadError::new(path, error))?;
+        // The mapping is dropped again, so that a jar rebuilt while the program runs cannot fault the VM.
+        let mapping = Mapping::new(&file, None).map_err(|error| damaged(&error))?;
+        let metadata = ZipArchive::new(Cursor::new(&*mapping)).map_err(|error| damaged(&error))?.metadata();
+        // SAFETY: the reader must match the metadata only for reading entries, which is never done through it.
+        let directory = unsafe { ZipArchive::unsafe_new_with_metadata(io::empty(), metadata) };
+        let meta_inf = MetaInf::scan(directory.file_names_raw());
+        Ok(Self { path: path.to_owned(), file, directory, meta_inf, manifest: OnceLock::new() })
+    }
+
+    /// The path that it was opened by.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The names of its entries, in the order of its directory. Those that are not UTF-8 are left out.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.directory.file_names_raw().filter_map(|name| str::from_utf8(name).ok())
+    }
+
+    /// Whether it has an entry of exactly this name.
+    pub fn contains(&self, name: &str) -> bool {
+        self.index_of(name).is_some()
+    }
+
+    /// Whether it has signature files. Checking them is left to the JDK's own code.
+    pub fn is_signed(&self) -> bool {
+        self.meta_inf.is_signed
+    }
+
+    /// Its manifest, if it has one.
+    pub fn manifest(&self) -> Result<Option<&Manifest>, ReadError> {
+        let parsed = self.manifest.get_or_init(|| {
+            let parse = |bytes: Vec<u8>| Manifest::parse(&bytes).map_err(|error| ReadError::new(&self.path, error));
+            self.meta_inf.manifest_index.map(|index| parse(self.read_index(index)?)).transpose()
+        });
+        parsed.as_ref().map(Option::as_ref).map_err(Clone::clone)
+    }
+
+    /// A main attribute of its manifest. A damaged manifest has none.
+    pub fn attribute(&self, name: &str) -> Option<&str> {
+        self.manifest().ok()??.main().get(name)
+    }
+
+    /// The bytes of the entry of exactly this name.
+    pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>, ReadError> {
+        self.index_of(name).map(|index| self.read_index(index)).transpose()
+    }
+
+    /// The bytes that Java release `feature_version` sees under `name`, which differ in a multi-release jar.
+    pub fn read_versioned(&self, name: &str, feature_version: u32) -> Result<Option<Vec<u8>>, ReadError> {
+        let index = self.versioned_index_of(name, feature_version).or_else(|| self.index_of(name));
+        index.map(|index| self.read_index(index)).transpose()
+    }
+
+    fn versioned_index_of(&self, name: &str, feature_version: u32) -> Option<usize> {
+        if self.meta_inf.versions.is_empty()
+            || name.starts_with("META-INF/")
+            || !self.attribute("Multi-Release")?.eq_ignore_ascii_case("true")
+        {
+            return None;
+        }
+        let mut versions = self.meta_inf.versions.iter().rev().filter(|&&version| version <= feature_version);
+        versions.find_map(|version| self.index_of(&format!("META-INF/versions/{version}/{name}")))
+    }
+
+    /// Java takes names for UTF-8 whatever their flags say, so they are compared as bytes.
+    fn index_of(&self, name: &str) -> Option<usize> {
+        self.directory.index_for_name_raw(name.as_bytes())
+    }
+
+    /// Like `java`, this does not check the entry's CRC.
+    fn read_index(&self, index: usize) -> Result<Vec<u8>, ReadError> {
+        let entry = self.directory.by_index_data(index).map_err(|error| ReadError::new(&self.path, error))?;
+        let stored = || self.read_stored(entry.header_start(), entry.compressed_size());
+        let bytes = match entry.compression() {
+            _ if entry.encrypted() => Err("it is encrypted".to_owned()),
+            CompressionMethod::STORE => stored(),
+            CompressionMethod::DEFLATE => stored().and_then(|stored| inflate(&stored, Framing::Raw, entry.size())),
+            _ => Err("it is neither stored nor deflated, the two methods of jars".to_owned()),
+        };
+        bytes.map_err(|cause| {
+            let name = String::from_utf8_lossy(entry.name_raw());
+            ReadError::new(&self.path, format_args!("cannot read {}: {cause}", name.escape_debug()))
+        })
+    }
+
+    /// The `size` bytes behind the local header at `header_start`, which ends with a name and extra fields.
+    fn read_stored(&self, header_start: u64, size: u64) -> Result<Vec<u8>, String> {
+        let mut header = [0; LOCAL_HEADER_SIZE];
+        self.file.read_exact_at(&mut header, header_start).map_err(describe)?;
+        if !header.starts_with(LOCAL_HEADER_MAGIC) {
+            return Err(format!("its header at byte {header_start} is damaged"));
+        }
+        let length_at = |offset: usize| u64::from(LittleEndian::read_u16(&header[offset..]));
+        let data_start = header_start + LOCAL_HEADER_SIZE as u64 + length_at(26) + length_at(28);
+        let mut stored = vec![0; checked_size(size)?];
+        self.file.read_exact_at(&mut stored, data_start).map_err(describe)?;
+        Ok(stored)
+    }
+}
+
+fn describe(error: io::Error) -> String {
+    if error.kind() == io::ErrorKind::UnexpectedEof { "the jar is cut short".to_owned() } else { error.to_string() }
+}
