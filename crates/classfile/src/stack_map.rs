@@ -1,0 +1,144 @@
+//! The `StackMapTable` attribute (JVMS §4.7.4), decoded without allocating.
+
+use std::fmt;
+
+use crate::error::malformed;
+use crate::reader::Reader;
+use crate::{Bci, ConstantIndex, Result};
+
+/// The type that a stack map declares for a local or an operand. A long or a double is one entry for two slots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the variants are those of JVMS §4.7.4")]
+pub enum VerificationType {
+    Top,
+    Integer,
+    Float,
+    Double,
+    Long,
+    Null,
+    UninitializedThis,
+    Object(ConstantIndex),
+    Uninitialized(Bci),
+}
+
+impl VerificationType {
+    #[inline]
+    fn read(reader: &mut Reader) -> Result<Self> {
+        Ok(match reader.u8()? {
+            0 => Self::Top,
+            1 => Self::Integer,
+            2 => Self::Float,
+            3 => Self::Double,
+            4 => Self::Long,
+            5 => Self::Null,
+            6 => Self::UninitializedThis,
+            7 => Self::Object(reader.index()?),
+            8 => Self::Uninitialized(Bci(reader.u16()?)),
+            tag => return Err(malformed!(reader.position - 1, "unknown verification type {tag}")),
+        })
+    }
+}
+
+/// An iterator over the types that a frame lists.
+#[derive(Clone)]
+pub struct VerificationTypes<'a> {
+    reader: Reader<'a>,
+    left: u16,
+}
+
+impl<'a> VerificationTypes<'a> {
+    #[inline]
+    fn read(reader: &mut Reader<'a>, count: u16) -> Result<Self> {
+        let types = Self { reader: *reader, left: count };
+        (0..count).try_for_each(|_| VerificationType::read(reader).map(drop))?;
+        Ok(types)
+    }
+}
+
+impl Iterator for VerificationTypes<'_> {
+    type Item = VerificationType;
+
+    #[inline]
+    fn next(&mut self) -> Option<VerificationType> {
+        self.left = self.left.checked_sub(1)?;
+        VerificationType::read(&mut self.reader).ok()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.left.into(), Some(self.left.into()))
+    }
+}
+
+impl ExactSizeIterator for VerificationTypes<'_> {}
+
+/// One frame. Every form of frame is the previous frame's locals, less `chop` of them, plus `locals`; a full
+/// frame first drops them all.
+#[derive(Clone)]
+pub struct StackMapFrame<'a> {
+    /// The file offset of the frame.
+    pub offset: usize,
+    /// The byte that selects the frame's form.
+    pub frame_type: u8,
+    /// The first frame is at this bytecode index; each later one is this plus one after the frame before.
+    pub offset_delta: u16,
+    /// How many locals are dropped.
+    pub chop: u8,
+    /// The locals that are added.
+    pub locals: VerificationTypes<'a>,
+    /// The whole operand stack.
+    pub stack: VerificationTypes<'a>,
+}
+
+impl<'a> StackMapFrame<'a> {
+    /// Whether `locals` replaces the previous frame's locals.
+    pub fn is_full(&self) -> bool {
+        self.frame_type == 255
+    }
+
+    #[inline]
+    fn read(reader: &mut Reader<'a>) -> Result<Self> {
+        let (offset, frame_type) = (reader.position, reader.u8()?);
+        let offset_delta = match frame_type {
+            0..=127 => u16::from(frame_type % 64),
+            128..=246 => return Err(malformed!(offset, "stack map frame type {frame_type} is reserved")),
+            _ => reader.u16()?,
+        };
+        let chop = if (248..=250).contains(&frame_type) { 251 - frame_type } else { 0 };
+        let added = if frame_type == 255 { reader.u16()? } else { frame_type.saturating_sub(251).into() };
+        let locals = VerificationTypes::read(reader, added)?;
+        let depth = if frame_type == 255 { reader.u16()? } else { matches!(frame_type, 64..=127 | 247).into() };
+        Ok(Self { offset, frame_type, offset_delta, chop, locals, stack: VerificationTypes::read(reader, depth)? })
+    }
+}
+
+/// The frames that a method declares.
+#[derive(Clone, Copy)]
+pub struct StackMapTable<'a> {
+    reader: Reader<'a>,
+    /// The number of frames.
+    pub count: u16,
+}
+
+impl<'a> StackMapTable<'a> {
+    pub(crate) fn read(reader: &mut Reader<'a>) -> Result<Self> {
+        let table = Self { count: reader.u16()?, reader: *reader };
+        reader.position = reader.bytes.len();
+        Ok(table)
+    }
+
+    /// The frames in order. A malformed frame, or bytes after the last one, give an error as the last item.
+    #[inline]
+    pub fn frames(&self) -> impl Iterator<Item = Result<StackMapFrame<'a>>> + use<'a> {
+        let (mut reader, mut left) = (self.reader, Some(self.count));
+        std::iter::from_fn(move || match left.take()? {
+            0 => reader.finish().err().map(Err),
+            count => Some(StackMapFrame::read(&mut reader).inspect(|_| left = Some(count - 1))),
+        })
+    }
+}
+
+impl fmt::Debug for StackMapTable<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} frames", self.count)
+    }
+}
