@@ -22,6 +22,7 @@ pub mod mutf8;
 mod opcode;
 mod reader;
 pub mod stack_map;
+pub mod writer;
 
 pub use attribute::{Attribute, Attributes, RawAttribute};
 pub use class::{ClassFile, Member, Sections, Version};
