@@ -1,0 +1,117 @@
+//! The tables of a full collection.
+//!
+//! The bitmap has a bit for every 8 bytes of each live object, so one of its words describes one card. The forwarding
+//! table says where each card's first live byte will go. An object's new address is that, plus the live bytes before
+//! it on its card: a lookup and a population count, with no room needed in the object.
+
+use crate::addresses::{CARD_SHIFT, CARD_SIZE, FORWARDING_TABLE, MARK_BITMAP};
+use crate::object::Ref;
+use crate::region::SideTable;
+use std::io;
+use std::ops::Range;
+
+/// The memory behind one space's part of both tables. It takes no pages between collections.
+pub(crate) struct MarkTables([SideTable; 2]);
+
+impl MarkTables {
+    pub fn new(space: usize) -> Self {
+        Self([
+            SideTable::new(MARK_BITMAP, size_of::<u64>(), space),
+            SideTable::new(FORWARDING_TABLE, size_of::<Ref>(), space),
+        ])
+    }
+
+    pub fn cover(&mut self, bytes: usize) -> io::Result<()> {
+        self.0.iter_mut().try_for_each(|table| table.cover(bytes))
+    }
+
+    pub fn discard(&mut self) {
+        self.0.iter_mut().for_each(SideTable::discard);
+    }
+}
+
+#[inline(always)]
+fn word(address: usize) -> u64 {
+    // SAFETY: each space maps its tables before it holds objects.
+    unsafe { (MARK_BITMAP as *const u64).add(address >> CARD_SHIFT).read() }
+}
+
+#[inline(always)]
+fn set_bits(address: usize, bits: u64) {
+    // SAFETY: as in `word`.
+    unsafe { *(MARK_BITMAP as *mut u64).add(address >> CARD_SHIFT) |= bits }
+}
+
+#[inline(always)]
+fn bit_index(address: usize) -> usize {
+    address % CARD_SIZE / 8
+}
+
+#[inline(always)]
+fn card_start(address: usize) -> usize {
+    address & !(CARD_SIZE - 1)
+}
+
+#[inline(always)]
+pub(crate) fn is_marked(object: Ref) -> bool {
+    word(object.address()) >> bit_index(object.address()) & 1 != 0
+}
+
+/// Marks the `size` bytes of `object`.
+#[inline(always)]
+pub(crate) fn mark(object: Ref, size: usize) {
+    let (mut address, last) = (object.address(), object.address() + size - 8);
+    let mut bits = u64::MAX << bit_index(address);
+    while card_start(address) != card_start(last) {
+        set_bits(address, bits);
+        address += CARD_SIZE;
+        bits = u64::MAX;
+    }
+    set_bits(last, bits & u64::MAX >> (63 - bit_index(last)));
+}
+
+/// The first address in `addresses` whose bit is `wanted`, or else their end.
+#[inline]
+pub(crate) fn find(wanted: bool, addresses: Range<usize>) -> usize {
+    let flip = if wanted { 0 } else { u64::MAX };
+    let mut address = addresses.start;
+    while address < addresses.end {
+        let bits = (word(address) ^ flip) >> bit_index(address);
+        if bits != 0 {
+            return addresses.end.min(address + bits.trailing_zeros() as usize * 8);
+        }
+        address = card_start(address) + CARD_SIZE;
+    }
+    addresses.end
+}
+
+/// The runs of adjacent live objects in `addresses`.
+pub(crate) fn live_runs(mut addresses: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    std::iter::from_fn(move || {
+        let start = find(true, addresses.clone());
+        addresses.start = find(false, start..addresses.end);
+        (start < addresses.end).then_some(start..addresses.start)
+    })
+}
+
+/// Plans to pack the live objects of `addresses` at `destination`, and returns where they will end.
+pub(crate) fn plan(addresses: Range<usize>, mut destination: usize) -> usize {
+    for card in (card_start(addresses.start)..addresses.end).step_by(CARD_SIZE) {
+        let live_words = word(card).count_ones() as usize;
+        if live_words != 0 {
+            // SAFETY: as in `word`.
+            unsafe { (FORWARDING_TABLE as *mut Ref).add(card >> CARD_SHIFT).write(Ref::from_address(destination)) };
+            destination += live_words * 8;
+        }
+    }
+    destination
+}
+
+/// Where the plan puts a live object.
+#[inline(always)]
+pub(crate) fn destination(object: Ref) -> Ref {
+    let address = object.address();
+    // SAFETY: as in `word`.
+    let first = unsafe { (FORWARDING_TABLE as *const Ref).add(address >> CARD_SHIFT).read() };
+    Ref::from_bits(first.bits() + (word(address) & !(u64::MAX << bit_index(address))).count_ones())
+}

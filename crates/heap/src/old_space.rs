@@ -1,0 +1,121 @@
+//! The old space: one run of objects from a fixed base, with no gaps.
+
+use crate::addresses::{CARD_SHIFT, CARD_SIZE, MIB, OBJECT_STARTS, OLD_BASE};
+use crate::cards;
+use crate::mark_bitmap::MarkTables;
+use crate::object::Ref;
+use crate::region::{self, Region, SideTable};
+use std::io;
+use std::ops::Range;
+
+const GROWTH: usize = 2 * MIB;
+/// Address space that growth leaves free under `ulimit -v`, so that the VM can still report the lack of memory.
+const HEADROOM: usize = 32 * MIB;
+
+pub(crate) struct OldSpace {
+    memory: Region,
+    top: usize,
+    /// Memory from here on has never been written, so it is zero.
+    untouched: usize,
+    /// For each card below `indexed`, the object that covers its first byte. It is filled in on demand.
+    starts: SideTable,
+    indexed: usize,
+    cards: SideTable,
+    marks: MarkTables,
+}
+
+impl OldSpace {
+    /// A space whose first `adopted` bytes are already mapped and full of objects.
+    pub fn new(adopted: usize) -> io::Result<Self> {
+        let memory = Region::adopt(OLD_BASE, adopted);
+        let mut space = Self {
+            top: OLD_BASE + adopted,
+            untouched: memory.end(),
+            memory,
+            starts: SideTable::new(OBJECT_STARTS, size_of::<Ref>(), OLD_BASE),
+            indexed: OLD_BASE,
+            cards: cards::table(OLD_BASE),
+            marks: MarkTables::new(OLD_BASE),
+        };
+        space.cover(space.mapped())?;
+        Ok(space)
+    }
+
+    pub fn range(&self) -> Range<usize> {
+        OLD_BASE..self.top
+    }
+
+    pub fn used(&self) -> usize {
+        self.top - OLD_BASE
+    }
+
+    pub fn mapped(&self) -> usize {
+        self.memory.size()
+    }
+
+    /// Maps at least the first `bytes` of the space, and their tables.
+    pub fn reserve(&mut self, bytes: usize) -> io::Result<()> {
+        if bytes <= self.mapped() {
+            return Ok(());
+        }
+        let size = bytes.next_multiple_of(GROWTH);
+        region::probe_address_space(size - self.mapped() + HEADROOM)?;
+        self.cover(size).and_then(|()| self.memory.grow_to(size)).or_else(|error| {
+            self.cover(self.mapped())?;
+            Err(error)
+        })
+    }
+
+    /// Hands back the memory after the first `bytes`, which hold every object.
+    pub fn release_after(&mut self, bytes: usize) {
+        self.memory.shrink_to(bytes.next_multiple_of(GROWTH));
+        self.untouched = self.untouched.min(self.memory.end());
+    }
+
+    fn cover(&mut self, bytes: usize) -> io::Result<()> {
+        self.starts.cover(bytes)?;
+        self.cards.cover(bytes)?;
+        self.marks.cover(bytes)
+    }
+
+    /// Takes `bytes` of reserved memory. Returns their address, and the part that the caller must zero.
+    pub fn take(&mut self, bytes: usize) -> (usize, Range<usize>) {
+        let (start, untouched) = (self.top, self.untouched);
+        self.set_top(start + bytes);
+        (start, start..untouched.min(self.top))
+    }
+
+    pub fn set_top(&mut self, top: usize) {
+        self.top = top;
+        self.untouched = self.untouched.max(top);
+    }
+
+    /// Records a full collection, which left the objects below `unmoved_end` where they were.
+    pub fn compacted(&mut self, unmoved_end: usize, top: usize, poison: bool) {
+        if poison {
+            // SAFETY: the live objects have moved out.
+            unsafe { region::poison(top..self.top) };
+        }
+        self.set_top(top);
+        self.indexed = self.indexed.min(unmoved_end);
+        self.cards.discard();
+        self.marks.discard();
+    }
+
+    /// The address of the object that covers `card_start`, the first byte of a used card.
+    pub fn object_covering(&mut self, card_start: usize) -> usize {
+        let entry = |address: usize| (OBJECT_STARTS as *mut Ref).wrapping_add(address >> CARD_SHIFT);
+        while self.indexed <= card_start {
+            let object = Ref::from_address(self.indexed);
+            let mut card = self.indexed.next_multiple_of(CARD_SIZE);
+            self.indexed += object.size();
+            while card < self.indexed {
+                // SAFETY: the table is mapped for all the memory of the space.
+                unsafe { entry(card).write(object) };
+                card += CARD_SIZE;
+            }
+        }
+        // SAFETY: as above.
+        unsafe { entry(card_start).read() }.address()
+    }
+}
