@@ -1,0 +1,38 @@
+//! A command line that cannot be run, reported in `java`'s words and then with what to type instead.
+
+use std::fmt;
+
+/// What is wrong with a command line. The exit status is 1.
+#[derive(Debug, PartialEq)]
+pub struct UsageError {
+    message: String,
+    hint: Option<String>,
+}
+
+impl UsageError {
+    /// A mistake that `java`'s launcher finds.
+    pub(super) fn launcher(message: impl fmt::Display) -> Self {
+        Self { message: format!("Error: {message}"), hint: None }
+    }
+
+    /// A mistake that HotSpot finds. Build tools look for the line that follows it.
+    pub(super) fn vm(message: impl fmt::Display) -> Self {
+        Self { message: format!("{message}\nError: Could not create the Java Virtual Machine."), hint: None }
+    }
+
+    /// An option that switches on a `feature` that rjvm does not have.
+    pub(super) fn unsupported(option: &str, feature: &str) -> Self {
+        Self::vm(format!("Error: {option}: rjvm does not support {feature}"))
+    }
+
+    pub(super) fn with_hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+}
+
+impl fmt::Display for UsageError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        self.hint.iter().try_for_each(|hint| write!(f, "\nhint: {hint}"))
+    }
+}

@@ -1,0 +1,236 @@
+//! The options that say what to run and how to show it, up to the main class.
+
+use std::collections::VecDeque;
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::Read;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use super::vm_options::MODULE_OPTIONS;
+use super::words::{split_argfile, split_assignment, split_quoted, strip_prefix, with_prefix};
+use super::{Action, CommandLine, Environment, Program, Stream, UsageError};
+
+const VARIABLE: &str = "JDK_JAVA_OPTIONS";
+/// Far more than any build tool writes; it stops `@/dev/zero`.
+const MAX_ARGFILE_SIZE: u64 = 64 << 20;
+
+/// Returns the launcher's part of the command line, and the options that it leaves to the VM.
+pub fn parse(arguments: Vec<OsString>, environment: &Environment) -> Result<(CommandLine, Vec<OsString>), UsageError> {
+    let mut parser = Parser::default();
+    if let Some(class_path) = &environment.class_path {
+        parser.set_class_path(class_path);
+    }
+    if let Some(value) = &environment.launcher_options {
+        crate::print(Stream::Stderr, format_args!("NOTE: Picked up {VARIABLE}: {}\n", value.display()));
+        let unmatched = || UsageError::launcher(format!("Unmatched quote in environment variable {VARIABLE}"));
+        parser.written = split_quoted(value).ok_or_else(unmatched)?.into();
+        if let Some(word) = parser.read_options()? {
+            return Err(UsageError::launcher(if word.as_bytes().starts_with(b"-") {
+                format!("Option {} is not allowed in environment variable {VARIABLE}", word.display())
+            } else {
+                format!("Cannot specify main class in environment variable {VARIABLE}")
+            }));
+        }
+    }
+    parser.written = arguments.into();
+    parser.read_options()?;
+    Ok((parser.command, parser.passed_on))
+}
+
+/// The words of the file at `path`, which the user wrote after `@` or `-XX:VMOptionsFile=`.
+pub fn read_argfile(path: &OsStr) -> Result<Vec<OsString>, UsageError> {
+    let error = |hint: String| UsageError::launcher(format!("could not open `{}'", path.display())).with_hint(hint);
+    let mut text = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(MAX_ARGFILE_SIZE + 1).read_to_end(&mut text));
+    if read.map_err(|cause| error(cause.to_string()))? as u64 > MAX_ARGFILE_SIZE {
+        return Err(error(format!("an argument file may have {} MiB at most", MAX_ARGFILE_SIZE >> 20)));
+    }
+    if text.contains(&0) {
+        return Err(error("it has zero bytes, as UTF-16 does; save it as UTF-8".to_owned()));
+    }
+    Ok(split_argfile(text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text)))
+}
+
+#[derive(Default)]
+struct Parser {
+    written: VecDeque<OsString>,
+    /// The rest of the last `@argfile`. These come before `written` and are not expanded again.
+    from_file: VecDeque<OsString>,
+    argfiles_disabled: bool,
+    has_source_option: bool,
+    command: CommandLine,
+    passed_on: Vec<OsString>,
+}
+
+impl Parser {
+    /// Reads words until one ends the options, such as a main class or `--help`, and returns that one.
+    fn read_options(&mut self) -> Result<Option<OsString>, UsageError> {
+        while let Some(word) = self.next_word()? {
+            if let Some(action) = self.final_action(&word)? {
+                // `--list-modules` and its kin win over a program.
+                if self.command.action == Action::Nothing {
+                    self.command.action = action;
+                }
+                return Ok(Some(word));
+            }
+            self.option(&word)?;
+        }
+        Ok(None)
+    }
+
+    fn next_word(&mut self) -> Result<Option<OsString>, UsageError> {
+        while self.from_file.is_empty() {
+            let Some(word) = self.written.pop_front() else { return Ok(None) };
+            match strip_prefix(&word, "@").filter(|path| !path.is_empty() && !self.argfiles_disabled) {
+                None => return Ok(Some(word)),
+                Some(escaped) if escaped.as_bytes().starts_with(b"@") => return Ok(Some(escaped.to_owned())),
+                Some(path) => self.from_file = read_argfile(path)?.into(),
+            }
+        }
+        Ok(self.from_file.pop_front())
+    }
+
+    fn rest(&mut self) -> Vec<OsString> {
+        self.from_file.drain(..).chain(self.written.drain(..)).collect()
+    }
+
+    /// The value of the option `word`: after its `=`, or the next word unless that is an option itself.
+    fn value(&mut self, word: &OsStr, what: &str) -> Result<OsString, UsageError> {
+        let (name, attached) = split_assignment(word);
+        let value = match attached {
+            Some(value) => Some(value.to_owned()),
+            None => self.next_word()?.filter(|next| !next.as_bytes().starts_with(b"-")),
+        };
+        let may_be_empty = matches!(name.to_str(), Some("-cp" | "-classpath" | "--class-path"));
+        let missing = || UsageError::launcher(format!("{} requires {what}", name.display()));
+        value.filter(|value| may_be_empty || !value.is_empty()).ok_or_else(missing)
+    }
+
+    fn text_value(&mut self, word: &OsStr, what: &str) -> Result<String, UsageError> {
+        Ok(self.value(word, what)?.to_string_lossy().into_owned())
+    }
+
+    /// What to do, if `word` is the last that rjvm reads for itself.
+    fn final_action(&mut self, word: &OsStr) -> Result<Option<Action>, UsageError> {
+        let name = option_name(word);
+        let stream = stream_of(&name);
+        let program = match &*name {
+            "-h" | "-?" | "-help" | "--help" => return Ok(Some(Action::Help(stream))),
+            "-X" | "--help-extra" => return Ok(Some(Action::ExtraHelp(stream))),
+            "-version" | "--version" => return Ok(Some(Action::Version(stream))),
+            "-fullversion" | "--full-version" => return Ok(Some(Action::FullVersion(stream))),
+            "--inspect" | "--explain" => {
+                let attached = split_assignment(word).1.map(OsStr::to_owned);
+                let arguments = attached.into_iter().chain(self.rest()).collect();
+                return Ok(Some(if name == "--inspect" {
+                    Action::Inspect(arguments)
+                } else {
+                    Action::Explain(arguments)
+                }));
+            }
+            "-jar" | "-m" | "--module" if self.has_source_option => {
+                return Err(UsageError::launcher(format!("Option {name} is not allowed with --source")));
+            }
+            "-jar" => {
+                // Options may stand between `-jar` and its file.
+                let missing = || UsageError::launcher("-jar requires jar file specification");
+                let mut next = self.next_word()?.ok_or_else(missing)?;
+                while next.as_bytes().starts_with(b"-") {
+                    self.option(&next)?;
+                    next = self.next_word()?.ok_or_else(missing)?;
+                }
+                self.set_class_path(&next);
+                Program::Jar(next)
+            }
+            "-m" | "--module" => {
+                let target = self.text_value(word, "module name")?;
+                self.pass_on(format!("-Djdk.module.main={}", target.split('/').next().unwrap_or_default()));
+                Program::Module(target.into())
+            }
+            _ if name.starts_with('-') => return Ok(None),
+            _ if self.has_source_option || (name.ends_with(".java") && Path::new(word).exists()) => {
+                self.pass_on("--add-modules=ALL-DEFAULT");
+                Program::Source(word.to_owned())
+            }
+            _ => Program::Class(word.to_owned()),
+        };
+        Ok(Some(Action::Run(program, self.rest())))
+    }
+
+    fn option(&mut self, word: &OsStr) -> Result<(), UsageError> {
+        let name = option_name(word);
+        match &*name {
+            "-cp" | "-classpath" | "--class-path" => {
+                let class_path = self.value(word, "class path specification")?;
+                self.set_class_path(&class_path);
+            }
+            "--source" => {
+                let version = self.text_value(word, "source version")?;
+                self.pass_on(format!("-Djdk.internal.javac.source={version}"));
+                self.has_source_option = true;
+            }
+            "--list-modules" => self.command.action = Action::ListModules,
+            "-d" | "--describe-module" => {
+                self.command.action = Action::DescribeModule(self.value(word, "module name")?)
+            }
+            "--validate-modules" => {
+                self.pass_on("-Djdk.module.validation=true");
+                self.command.action = Action::ValidateModules;
+            }
+            "--show-module-resolution" => self.pass_on("-Djdk.module.showModuleResolution=true"),
+            "-showversion" | "--show-version" => self.command.show_version = Some(stream_of(&name)),
+            "--dry-run" => self.command.dry_run = true,
+            "--disable-@files" => self.argfiles_disabled = true,
+            "-Xdiag" => self.pass_on("-Dsun.java.launcher.diag=true"),
+            "-verbosegc" => self.pass_on("-verbose:gc"),
+            "-server" | "-client" => {}
+            _ if name.starts_with("-splash:") => {}
+            _ if name.split(':').next() == Some("-XshowSettings") => self.command.show_settings = Some(name),
+
+            "--java-home" => self.command.java_home = Some(self.value(word, "a JDK's directory")?.into()),
+            "--method" => self.command.method = Some(self.text_value(word, "a method's name")?),
+            "--trace" => {
+                let pattern = split_assignment(word).1.unwrap_or_default();
+                self.command.tracing.patterns.push(pattern.to_string_lossy().into_owned());
+            }
+            "--trace-file" => self.command.tracing.file = Some(self.value(word, "a file to write")?.into()),
+            "--trace-format" => self.command.tracing.format = Some(self.text_value(word, "text or json")?),
+            "--step" => self.command.tracing.step = true,
+            "--replay" => self.command.tracing.replay = Some(self.value(word, "a page to write")?.into()),
+            "--source-path" => {
+                let directories = self.value(word, "directories of sources")?;
+                self.command.tracing.source_path.extend(std::env::split_paths(&directories));
+            }
+
+            _ => {
+                let name = if name == "-p" { "--module-path" } else { &name };
+                let Some(option) = MODULE_OPTIONS.iter().find(|option| option.name == name) else {
+                    self.pass_on(word);
+                    return Ok(());
+                };
+                let value = self.value(word, option.requires)?;
+                self.pass_on(with_prefix(&format!("{name}="), &value));
+            }
+        }
+        Ok(())
+    }
+
+    fn set_class_path(&mut self, class_path: &OsStr) {
+        self.pass_on(with_prefix("-Djava.class.path=", &classloader::expand_wildcards(class_path)));
+    }
+
+    fn pass_on(&mut self, option: impl Into<OsString>) {
+        self.passed_on.push(option.into());
+    }
+}
+
+/// Only options with two dashes take a value after `=`.
+fn option_name(word: &OsStr) -> String {
+    let name = if word.as_bytes().starts_with(b"--") { split_assignment(word).0 } else { word };
+    name.to_string_lossy().into_owned()
+}
+
+fn stream_of(option: &str) -> Stream {
+    if option.starts_with("--") { Stream::Stdout } else { Stream::Stderr }
+}

@@ -1,0 +1,158 @@
+//! `java`'s command line, and rjvm's own options, parsed into plain data.
+//!
+//! As in the JDK there are two layers. The launcher's ([`launcher_options`]) reads `JDK_JAVA_OPTIONS`, the arguments
+//! and their `@argfiles`, and decides what to run. It passes the rest on, one word an option, to the VM's layer
+//! ([`vm_options`]), which also reads `JAVA_TOOL_OPTIONS` and `_JAVA_OPTIONS`.
+
+mod error;
+mod flags;
+mod launcher_options;
+mod vm_options;
+mod words;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+pub use error::UsageError;
+pub use vm_options::{AssertionScope, VmOptions};
+
+/// Everything that the user asked for.
+#[derive(Debug, Default)]
+pub struct CommandLine {
+    /// What to do.
+    pub action: Action,
+    /// `--java-home`.
+    pub java_home: Option<PathBuf>,
+    /// `-showversion`: print the version there, then go on.
+    pub show_version: Option<Stream>,
+    /// The whole `-XshowSettings` option.
+    pub show_settings: Option<String>,
+    /// `--dry-run`: load the main class, but do not run it.
+    pub dry_run: bool,
+    /// `--method`: run this method instead of `main`.
+    pub method: Option<String>,
+    /// How the run is shown.
+    pub tracing: Tracing,
+    /// How the VM is set up.
+    pub vm: VmOptions,
+}
+
+/// The one thing that a command does.
+#[derive(Debug, Default, PartialEq)]
+pub enum Action {
+    /// Nothing was named to run.
+    #[default]
+    Nothing,
+    /// `--help`.
+    Help(Stream),
+    /// `--help-extra` and `-X`.
+    ExtraHelp(Stream),
+    /// `-version` and `--version`.
+    Version(Stream),
+    /// `-fullversion` and `--full-version`.
+    FullVersion(Stream),
+    /// `--inspect`, with the arguments after it.
+    Inspect(Vec<OsString>),
+    /// `--explain`, with the arguments after it.
+    Explain(Vec<OsString>),
+    /// `--list-modules`.
+    ListModules,
+    /// `--describe-module`.
+    DescribeModule(OsString),
+    /// `--validate-modules`.
+    ValidateModules,
+    /// A program, with its arguments.
+    Run(Program, Vec<OsString>),
+}
+
+/// Where `java` prints: its old single-dash options use stderr, and the double-dash ones stdout.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stream {
+    /// Standard output.
+    Stdout,
+    /// Standard error.
+    Stderr,
+}
+
+/// The four ways to name a program.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Program {
+    /// A class on the class path.
+    Class(OsString),
+    /// `-jar FILE`.
+    Jar(OsString),
+    /// `-m MODULE[/CLASS]`.
+    Module(OsString),
+    /// A source file.
+    Source(OsString),
+}
+
+impl Program {
+    /// As the user wrote it.
+    pub fn name(&self) -> &OsString {
+        let (Self::Class(name) | Self::Jar(name) | Self::Module(name) | Self::Source(name)) = self;
+        name
+    }
+}
+
+/// The options for the `tracer` crate.
+#[derive(Debug, Default, PartialEq)]
+pub struct Tracing {
+    /// One for each `--trace`: its pattern, or an empty string.
+    pub patterns: Vec<String>,
+    /// `--trace-file`.
+    pub file: Option<PathBuf>,
+    /// `--trace-format`.
+    pub format: Option<String>,
+    /// `--step`.
+    pub step: bool,
+    /// `--replay`.
+    pub replay: Option<PathBuf>,
+    /// `--source-path`.
+    pub source_path: Vec<PathBuf>,
+}
+
+/// The variables that add to a command line.
+#[derive(Default)]
+pub struct Environment {
+    class_path: Option<OsString>,
+    /// `JDK_JAVA_OPTIONS`: comes before the arguments.
+    launcher_options: Option<OsString>,
+    /// `JAVA_TOOL_OPTIONS`: comes before that.
+    tool_options: Option<OsString>,
+    /// `_JAVA_OPTIONS`: comes last, and so wins.
+    overriding_options: Option<OsString>,
+}
+
+impl Environment {
+    /// Reads this process's variables.
+    pub fn current() -> Self {
+        Self {
+            class_path: std::env::var_os("CLASSPATH"),
+            launcher_options: std::env::var_os("JDK_JAVA_OPTIONS"),
+            tool_options: std::env::var_os("JAVA_TOOL_OPTIONS"),
+            overriding_options: std::env::var_os("_JAVA_OPTIONS"),
+        }
+    }
+}
+
+impl CommandLine {
+    /// Parses the arguments after the program's own name. Notes and warnings go to stderr, as `java`'s do.
+    pub fn parse(arguments: Vec<OsString>, environment: &Environment) -> Result<Self, UsageError> {
+        let (mut command, passed_on) = launcher_options::parse(arguments, environment)?;
+        let mut options = picked_up("JAVA_TOOL_OPTIONS", &environment.tool_options)?;
+        options.extend(passed_on);
+        options.extend(picked_up("_JAVA_OPTIONS", &environment.overriding_options)?);
+        command.vm = VmOptions::parse(options)?;
+        Ok(command)
+    }
+}
+
+fn picked_up(variable: &str, value: &Option<OsString>) -> Result<Vec<OsString>, UsageError> {
+    let Some(value) = value.as_ref().filter(|value| !value.is_empty()) else { return Ok(Vec::new()) };
+    crate::print(Stream::Stderr, format_args!("Picked up {variable}: {}\n", value.display()));
+    words::split_quoted(value).ok_or_else(|| UsageError::vm(format!("Unmatched quote in {variable}")))
+}
+
+#[cfg(test)]
+mod tests;
