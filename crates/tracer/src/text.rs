@@ -1,0 +1,156 @@
+//! An event as a line of text.
+
+use crate::event::{Action, Event, Frame, Variable};
+use std::fmt::{self, Display, Formatter, Write};
+
+/// Beyond this depth a line states its depth, so that deep recursion does not make a trace quadratic.
+const DEEPEST_INDENT: usize = 32;
+const OPERATION_WIDTH: usize = 24;
+const STACK_WIDTH: usize = 18;
+const SPACES: &str = "                                                                ";
+
+/// The escape sequences around each part of a line.
+#[derive(Clone, Copy)]
+pub(crate) struct Palette {
+    faint: &'static str,
+    bold: &'static str,
+    stack: &'static str,
+    flow: &'static str,
+    alarm: &'static str,
+    reset: &'static str,
+}
+
+impl Palette {
+    pub const PLAIN: Palette = Palette { faint: "", bold: "", stack: "", flow: "", alarm: "", reset: "" };
+    pub const COLOURED: Palette = Palette {
+        faint: "\x1b[2m",
+        bold: "\x1b[1m",
+        stack: "\x1b[36m",
+        flow: "\x1b[32m",
+        alarm: "\x1b[31m",
+        reset: "\x1b[0m",
+    };
+
+    /// Colour for a terminal, unless the user has asked for none.
+    pub fn for_output(is_terminal: bool) -> Palette {
+        if is_terminal && wants_colour() { Palette::COLOURED } else { Palette::PLAIN }
+    }
+}
+
+/// False under `NO_COLOR` and on a dumb terminal.
+pub(crate) fn wants_colour() -> bool {
+    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
+}
+
+/// Appends an event's line, without its end.
+pub(crate) fn write_event(line: &mut String, event: &Event, palette: Palette) -> fmt::Result {
+    let Palette { faint, flow, alarm, reset, .. } = palette;
+    if &*event.thread.name != "main" {
+        write!(line, "{faint}[{}]{reset} ", event.thread.name)?;
+    }
+    line.push_str(&SPACES[..2 * event.depth.min(DEEPEST_INDENT)]);
+    if event.depth > DEEPEST_INDENT {
+        write!(line, "{faint}(depth {}){reset} ", event.depth)?;
+    }
+    match &event.action {
+        Action::Instruction(frame) => write_frame(line, frame, palette),
+        action @ (Action::Throw(..) | Action::Catch(..) | Action::Unwind(..)) => write!(line, "{alarm}{action}{reset}"),
+        action => write!(line, "{flow}{action}{reset}"),
+    }
+}
+
+/// Appends an instruction with the stack and locals that it finds.
+pub(crate) fn write_frame(line: &mut String, frame: &Frame, palette: Palette) -> fmt::Result {
+    let Palette { faint, bold, stack, reset, .. } = palette;
+    let instruction = frame.place.instruction();
+    write!(line, "{:>3}: ", instruction.pc)?;
+    line.extend([bold, instruction.op, reset, " ", &instruction.operands]);
+    pad(line, instruction.op.len() + 1 + instruction.operands.len(), OPERATION_WIDTH);
+    line.extend([faint, "stack ", reset, stack, "["]);
+    let start = line.len();
+    Commas(&frame.stack).write_to(line)?;
+    let used = line.len() - start;
+    line.extend(["]", reset]);
+    pad(line, used, STACK_WIDTH);
+    line.extend([faint, "locals ", reset, "{"]);
+    Commas(&frame.locals).write_to(line)?;
+    line.write_char('}')
+}
+
+fn pad(line: &mut String, used: usize, width: usize) {
+    line.push_str(&SPACES[..width.saturating_sub(used).max(2)]);
+}
+
+/// A list with commas between its items.
+pub(crate) struct Commas<'a, T>(pub &'a [T]);
+
+impl<T: Display> Commas<'_, T> {
+    fn write_to(&self, out: &mut impl Write) -> fmt::Result {
+        for (index, item) in self.0.iter().enumerate() {
+            out.write_str(if index == 0 { "" } else { ", " })?;
+            write!(out, "{item}")?;
+        }
+        Ok(())
+    }
+}
+
+impl<T: Display> Display for Commas<'_, T> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        self.write_to(out)
+    }
+}
+
+impl Display for Variable {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        out.write_str(&self.name)?;
+        out.write_char('=')?;
+        self.value.fmt(out)
+    }
+}
+
+impl Display for Action {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        match self {
+            Action::Instruction(frame) => out.write_str(&frame.place.instruction().text()),
+            Action::Call(method, arguments) => {
+                let (class, name) = (crate::printable(&method.class), crate::printable(&method.name));
+                write!(out, "call {class}.{name}({})", Commas(arguments))
+            }
+            Action::Return(method, Some(value)) => write!(out, "return {value} from {}", method.label()),
+            Action::Return(method, None) => write!(out, "return from {}", method.label()),
+            Action::Throw(place, exception) => write!(out, "throw {exception} in {}", place.method.label()),
+            Action::Catch(place, exception) => {
+                write!(out, "catch {exception} in {} at {}", place.method.label(), place.instruction().pc)
+            }
+            Action::Unwind(method, exception) => write!(out, "unwind {} with {exception}", method.label()),
+            Action::Initialize(class) => write!(out, "initialize class {}", crate::printable(class)),
+            Action::Lock(object) => write!(out, "lock monitor of {object}"),
+            Action::Unlock(object) => write!(out, "unlock monitor of {object}"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::samples::addition;
+
+    fn line(event: &Event) -> String {
+        let mut line = String::new();
+        write_event(&mut line, event, Palette::PLAIN).unwrap();
+        line
+    }
+
+    #[test]
+    fn an_instruction_shows_its_stack_and_locals() {
+        let expected = "    8: iadd                    stack [95, 27]            locals {a=95, b=27}";
+        assert_eq!(line(&addition()), expected);
+    }
+
+    #[test]
+    fn depth_does_not_lengthen_lines_without_end() {
+        let line = line(&Event { depth: 100_000, ..addition() });
+        assert!(line.len() < 200 && line.contains("(depth 100000)"), "{line}");
+    }
+}
