@@ -4,6 +4,9 @@
 //! sources, and [`Run`] both `java` and rjvm on them. A missing tool or a command that hangs is a failed
 //! test: these functions panic with the cause, and nothing is ever skipped.
 //!
+//! The larger tests live in `java-tests/`: a [`Program`] is one of its small programs, compiled on demand into
+//! a cache, and [`run_app`] drives one of its applications. The `bench` binary times both.
+//!
 //! ```no_run
 //! use rjvm_testkit::{Jdk, Run};
 //!
@@ -13,16 +16,31 @@
 //! assert_eq!(outcome.status, 0);
 //! ```
 
+mod app;
+mod cache;
+mod comparison;
+mod compilation;
 mod jdk;
 mod process;
+mod program;
 
-use std::path::Path;
+use std::env;
+use std::path::{self, Path, PathBuf};
 
+pub use app::run_app;
+pub use cache::cache_directory;
+pub use comparison::difference;
 pub use jdk::Jdk;
+pub use program::Program;
 pub use process::{Outcome, Run};
 pub use tempfile::{TempDir, tempdir};
 
 /// The root of the checkout.
 pub fn workspace_root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("this crate is in crates/")
+}
+
+/// The rjvm to test: the one that `RJVM` names, or else `built`, which is `env!("CARGO_BIN_EXE_rjvm")`.
+pub fn vm_under_test(built: &str) -> PathBuf {
+    path::absolute(env::var_os("RJVM").unwrap_or(built.into())).expect("RJVM is not empty")
 }

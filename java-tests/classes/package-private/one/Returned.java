@@ -1,0 +1,8 @@
+package one;
+
+public class Returned extends two.Stranger {
+    @Override
+    String local() {
+        return "Returned";
+    }
+}
