@@ -68,7 +68,7 @@ impl Plan {
 
 impl Tracer for Plan {
     fn survivor(&self, object: Ref) -> Option<Ref> {
-        (!object.is_null() && mark_bitmap::is_marked(object)).then_some(object)
+        mark_bitmap::survivor(object)
     }
 
     #[inline]

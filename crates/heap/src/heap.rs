@@ -15,7 +15,7 @@ use std::io;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-/// A thread's first buffer is small, since many threads allocate little.
+/// A thread's first buffer after each collection is small, since many threads allocate little.
 const FIRST_TLAB: usize = 2 * KIB;
 /// Zeroing a buffer brings it into the first-level cache just before its use.
 const TLAB: usize = 32 * KIB;
@@ -228,7 +228,7 @@ impl Heap {
             state.resize_eden(kind, needed_bytes, started);
         }
         if kind == CollectionKind::Minor {
-            state.open_eden().ok();
+            state.reopen_eden().ok();
         } else {
             state.resize_old_space(kind, needed_bytes);
         }
@@ -299,6 +299,15 @@ impl State {
         reserved
     }
 
+    /// Opens an empty eden. When address space runs short, eden gives up what it has grown by.
+    fn reopen_eden(&mut self) -> io::Result<()> {
+        self.open_eden().or_else(|_| {
+            self.sizing.reset_eden();
+            self.nursery.resize(self.sizing.eden);
+            self.open_eden()
+        })
+    }
+
     fn collect_nursery(&mut self, discovery: Discovery, poison: bool, roots: &mut impl Roots) -> Vec<Ref> {
         let outcome = minor::collect(&mut self.nursery, &mut self.old, self.sizing.tenuring_age, discovery, roots);
         self.nursery.evacuated(outcome.survived, poison);
@@ -307,7 +316,7 @@ impl State {
     }
 
     fn collect_everything(&mut self, discovery: Discovery, poison: bool, roots: &mut impl Roots) -> Vec<Ref> {
-        let mut pending = mark::mark(discovery, roots);
+        let mut pending = mark::mark(self.spaces(), discovery, roots);
         compact::compact(&mut self.nursery, &mut self.old, &mut pending, poison, roots);
         pending
     }
@@ -328,7 +337,7 @@ impl State {
         self.sizing.limit_old_space(if fits { live + needed_bytes } else { live });
         // Pages that will be filled again before the next full collection are kept, unless the program asked.
         self.old.release_after(if needed_bytes == 0 { live } else { self.sizing.old_limit });
-        let free = if self.open_eden().is_ok() { self.sizing.max - live } else { self.nursery.room() };
+        let free = if self.reopen_eden().is_ok() { self.sizing.max - live } else { self.nursery.room() };
         if needed_bytes != 0 && self.sizing.gives_up(live, free, kind == CollectionKind::FullClearingSoft) {
             self.nursery.set_room(0);
             self.sizing.old_limit = live;

@@ -1,4 +1,4 @@
-//! How much memory this process may use.
+//! What depends on the machine: how much memory this process may use, and how to prefetch.
 
 use crate::addresses::{LARGEST_HEAP, MIB};
 use std::fs;
@@ -36,4 +36,50 @@ fn cgroup_limit(groups: &str, mount: &Path) -> Option<usize> {
         Path::new(group).ancestors().filter_map(read).min()
     };
     groups.lines().filter_map(limit).min()
+}
+
+/// Starts loading the cache line at `address`, which need not be mapped.
+#[inline(always)]
+pub(crate) fn prefetch(address: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch never faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address as *const i8);
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn limit(groups: &str, files: &[(&str, &str)]) -> Option<usize> {
+        let mount = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            let path = mount.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        cgroup_limit(groups, mount.path())
+    }
+
+    #[test]
+    fn the_lowest_limit_among_the_ancestors_counts() {
+        let files = [("a/b/c/memory.max", "max\n"), ("a/b/memory.max", "900\n"), ("a/memory.max", "500\n")];
+        assert_eq!(limit("0::/a/b/c\n", &files), Some(500));
+    }
+
+    #[test]
+    fn a_container_sees_its_limit_at_the_root() {
+        assert_eq!(limit("0::/\n", &[("memory.max", "700\n")]), Some(700));
+        let version_1 = [("memory/memory.limit_in_bytes", "300\n")];
+        assert_eq!(limit("5:cpu,cpuacct:/docker/x\n4:memory:/docker/x\n", &version_1), Some(300));
+    }
+
+    #[test]
+    fn there_may_be_no_limit() {
+        assert_eq!(limit("0::/\n", &[("memory.max", "max\n")]), None);
+        assert_eq!(limit("", &[]), None);
+    }
 }

@@ -57,6 +57,12 @@ pub(crate) fn is_marked(object: Ref) -> bool {
     word(object.address()) >> bit_index(object.address()) & 1 != 0
 }
 
+/// `object`, if it is marked.
+#[inline]
+pub(crate) fn survivor(object: Ref) -> Option<Ref> {
+    (!object.is_null() && is_marked(object)).then_some(object)
+}
+
 /// Marks the `size` bytes of `object`.
 #[inline(always)]
 pub(crate) fn mark(object: Ref, size: usize) {

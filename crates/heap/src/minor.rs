@@ -7,15 +7,19 @@
 use crate::addresses::{CARD_SIZE, OLD_BASE, SURVIVOR_SPAN};
 use crate::cards;
 use crate::layout::Kind;
+use crate::machine::prefetch;
 use crate::nursery::Nursery;
 use crate::object::{AGE_MASK, AGE_SHIFT, HEADER_SIZE, Ref, STATUS_OFFSET, Slot, objects, slots};
 use crate::old_space::OldSpace;
 use crate::references::{self, Collector, Discovery};
 use crate::roots::{Phase, Roots, Tracer};
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 /// In place of a layout, this says that the status word holds the reference to the copy.
 const FORWARDED: u32 = 1;
+/// How many bytes of an array's elements are prefetched together.
+const BATCH_SIZE: usize = 256;
 
 pub(crate) struct Outcome {
     pub pending: Vec<Ref>,
@@ -73,10 +77,26 @@ impl Copier {
                 object.for_each_field(|slot| self.update(slot));
                 object.for_each_referent(|slot| self.update(slot));
                 let elements = object.elements();
-                slots(elements.start.max(run.start)..elements.end.min(run.end)).for_each(|slot| self.update(slot));
+                for batch in batches(elements.start.max(run.start)..elements.end.min(run.end)) {
+                    self.update_batch(batch);
+                    // Scanning the copies now finds them and their originals still in the cache.
+                    self.drain();
+                }
             }
             next = run.end.next_multiple_of(CARD_SIZE);
         }
+        if self.old_top != end {
+            // SAFETY: an object was promoted to there. Cleaning the card that it shares may have undone its barrier.
+            unsafe { cards::mark_card(end) };
+        }
+    }
+
+    /// The elements of an array often point all over the nursery. Prefetching lets those cache misses overlap.
+    fn update_batch(&mut self, elements: Range<usize>) {
+        for slot in slots(elements.clone()) {
+            prefetch(select_unpredictable(slot.get().is_young(), slot.get().address(), slot.address()));
+        }
+        slots(elements).for_each(|slot| self.update(slot));
     }
 
     #[inline(always)]
@@ -140,13 +160,17 @@ impl Copier {
     #[inline(never)]
     fn scan_special(&mut self, copy: Ref) {
         copy.for_each_referent(|slot| {
-            if !slot.get().is_young() || !self.discovery.discover(copy) {
+            if slot.get().is_null() || self.is_live(slot.get()) || !self.discovery.discover(copy) {
                 self.update(slot);
             }
         });
         copy.for_each_field(|slot| self.update(slot));
-        slots(copy.elements()).for_each(|slot| self.update(slot));
+        batches(copy.elements()).for_each(|batch| self.update_batch(batch));
     }
+}
+
+fn batches(elements: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    elements.clone().step_by(BATCH_SIZE).map(move |start| start..elements.end.min(start + BATCH_SIZE))
 }
 
 #[inline(always)]

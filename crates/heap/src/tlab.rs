@@ -29,6 +29,6 @@ impl Tlab {
 
     /// Gives up the rest of the buffer.
     pub fn retire(&mut self) {
-        self.top = self.end;
+        *self = Self::EMPTY;
     }
 }
