@@ -18,8 +18,9 @@ pub fn option_names() -> impl Iterator<Item = &'static str> {
 
 /// The three lines of `-version` (to stderr) or `--version` (to stdout), shaped as build tools expect them.
 pub fn version(jdk: &Jdk, stream: Stream) -> String {
-    let version = jdk.version();
     let build = runtime_version(jdk);
+    // Of `NUMBER-PRERELEASE+BUILD-OPTIONAL`, the first two parts.
+    let version = build.split('+').take(1).flat_map(|rest| rest.split('-').take(2)).collect::<Vec<_>>().join("-");
     let first = match stream {
         Stream::Stdout => format!("openjdk {version}"),
         Stream::Stderr => format!("openjdk version \"{version}\""),

@@ -1,0 +1,8 @@
+//! Starts programs in every way that `java` offers, and compares what happens.
+
+mod class_sources;
+mod command_line;
+mod installations;
+mod main_method;
+mod project;
+mod slips;
