@@ -1,1 +1,57 @@
-//! The natives crate.
+//! What the JDK's library needs from a VM, besides running its bytecode.
+//!
+//! A native method is looked up first among the Rust functions of this crate, which are declared with `natives!`,
+//! and then in the C libraries that Java code has loaded, through JNI. The JDK's own libraries provide files,
+//! sockets and the like that way, and call back through the `JVM_*` functions.
+
+#[macro_use]
+mod declare;
+mod invoke;
+mod jni;
+mod lang;
+mod reflect;
+
+use classfile::ConstantIndex;
+use runtime::{CallSite, Class, Loader, Method, Native, Object, Platform, Result, Thread};
+
+/// The runtime's way into this crate.
+pub struct Natives;
+
+/// Every native that is written in Rust.
+const TABLES: &[&[&[declare::ClassNatives]]] = &[lang::TABLES, reflect::TABLES, invoke::TABLES, jni::TABLES];
+
+/// The Rust function for a native method of the JDK, if there is one.
+pub fn builtin(class: &[u8], name: &[u8], descriptor: &[u8]) -> Option<Native> {
+    let mut classes = TABLES.iter().copied().flatten().copied().flatten();
+    classes.find_map(|natives| natives.find(class, name, descriptor))
+}
+
+impl Platform for Natives {
+    fn bind_native(&self, thread: &Thread, method: &'static Method) -> Result<Native> {
+        let is_jdk = method.class.loader.is_privileged();
+        let builtin = is_jdk.then(|| builtin(method.class.name, method.name, method.descriptor)).flatten();
+        builtin.map_or_else(|| jni::bind(thread, method), Ok)
+    }
+
+    fn link_call_site(&self, thread: &Thread, class: &'static Class, index: ConstantIndex) -> Result<CallSite> {
+        invoke::link_call_site(thread, class, index)
+    }
+
+    fn link_polymorphic(
+        &self,
+        thread: &Thread,
+        class: &'static Class,
+        index: ConstantIndex,
+        method: &'static Method,
+    ) -> Result<CallSite> {
+        invoke::link_polymorphic(thread, class, index, method)
+    }
+
+    fn make_constant(&self, thread: &Thread, class: &'static Class, index: ConstantIndex) -> Result<Option<Object>> {
+        invoke::make_constant(thread, class, index)
+    }
+
+    fn load_directly(&self, _: &Thread, _: &'static Loader, _: &[u8]) -> Result<Option<&'static Class>> {
+        Ok(None)
+    }
+}

@@ -1,0 +1,3 @@
+//! Natives.
+
+pub(crate) const TABLES: &[&[crate::declare::ClassNatives]] = &[];

@@ -1,0 +1,58 @@
+//! The stack trace inside a `Throwable`.
+//!
+//! `Throwable.backtrace` holds an `int[]` with the address of a method and a bytecode index for each frame. If any
+//! of those classes can be unloaded, it holds an `Object[]` of that array and of what keeps them loaded.
+
+use classfile::Bci;
+
+use crate::{Method, Object, Result, Thread, vm};
+
+/// HotSpot's `MaxJavaStackTraceDepth`.
+const MAX_DEPTH: usize = 1024;
+
+impl Thread {
+    /// Records this thread's stack in `throwable`, without the frames that are making it and without hidden ones.
+    pub fn fill_in_stack_trace(&self, throwable: Object) -> Result<()> {
+        let class = throwable.class();
+        let makes = |method: &Method, name: &str| method.name == name.as_bytes() && class.is_subtype_of(method.class);
+        let frames = self
+            .activations()
+            .skip_while(|frame| makes(frame.method, "fillInStackTrace"))
+            .skip_while(|frame| makes(frame.method, "<init>"))
+            .filter(|frame| !frame.method.is_hidden())
+            .take(MAX_DEPTH);
+        let mut entries = Vec::with_capacity(128);
+        let mut kept = vec![None];
+        for frame in frames {
+            entries.extend([frame.method.address() as i32, frame.bci.0.into()]);
+            let holder = frame.method.class.holder();
+            if !holder.raw().is_null() && holder.raw() != Object::raw_or_null(kept[kept.len() - 1]) {
+                kept.push(holder.get(self));
+            }
+        }
+        let known = vm().known();
+        let mut backtrace = self.new_primitive_array(&entries)?;
+        if kept.len() > 1 {
+            kept[0] = Some(backtrace);
+            backtrace = self.new_object_array(known.object, &kept)?;
+        }
+        throwable.set_object(known.throwable_backtrace, backtrace);
+        throwable.set(known.throwable_depth, (entries.len() / 2) as i32);
+        Ok(())
+    }
+
+    /// The frames in the value of a `Throwable.backtrace`, innermost first. They are good while it is alive.
+    pub fn backtrace_frames(&self, backtrace: Object) -> Vec<(&'static Method, Bci)> {
+        let keeps_classes = backtrace.class().component() == Some(vm().known().object);
+        let entries = if keeps_classes { backtrace.element(self, 0) } else { Some(backtrace) };
+        let entries =
+            entries.map_or(Vec::new(), |entries| entries.with_elements(|entries: &mut [i32]| entries.to_vec()));
+        // SAFETY: only `fill_in_stack_trace` makes backtraces, and they keep their classes loaded.
+        entries
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&[method, bci]| (unsafe { Method::at(method as u32) }, Bci(bci as u16)))
+            .collect()
+    }
+}

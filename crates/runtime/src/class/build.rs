@@ -1,0 +1,335 @@
+//! Making a [`Class`]: its fields' offsets, its vtable and its table of supertypes.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize};
+
+use classfile::descriptor::MAX_DIMENSIONS;
+use classfile::{AccessFlags, ClassFile, ElementType, FieldType};
+use heap::{HEADER_SIZE, Kind, Layout, MIRROR_STATICS_OFFSET, ReferenceFields, Strength};
+use parking_lot::Mutex;
+
+use super::field::{lay_out, shift_of};
+use super::hierarchy::{SupertypeTable, slot_for};
+use super::select::InterfaceTable;
+use super::{Members, State, package_of};
+use crate::known::INJECTED_FIELDS;
+use crate::{
+    Class, Failure, Field, Loader, Method, Offset, Result, Root, Set, Thread, exceptions, hash_of, meta, vm, widen,
+};
+
+/// What a class is made from.
+pub(crate) struct Outline {
+    pub name: Box<[u8]>,
+    pub flags: AccessFlags,
+    pub loader: &'static Loader,
+    pub superclass: Option<&'static Class>,
+    pub interfaces: Box<[&'static Class]>,
+    /// Borrows from `bytes`.
+    pub file: ClassFile<'static>,
+    pub bytes: Cow<'static, [u8]>,
+    pub is_hidden: bool,
+    pub is_trusted: bool,
+}
+
+impl Outline {
+    fn without_file(name: Box<[u8]>, flags: AccessFlags, loader: &'static Loader) -> Self {
+        Self {
+            name,
+            flags: flags | AccessFlags::ABSTRACT | AccessFlags::FINAL,
+            loader,
+            superclass: None,
+            interfaces: Box::default(),
+            file: ClassFile::default(),
+            bytes: Cow::Borrowed(&[]),
+            is_hidden: false,
+            is_trusted: true,
+        }
+    }
+
+    /// The vtable's length is needed before the methods exist, so this counts each method that could need a slot.
+    fn vtable_bound(&self) -> usize {
+        let not_virtual = AccessFlags::STATIC | AccessFlags::PRIVATE;
+        let extensible = !self.flags.intersects(AccessFlags::INTERFACE | AccessFlags::FINAL);
+        let own = self.file.methods.iter().filter(|method| extensible && !method.flags.intersects(not_virtual));
+        self.superclass.map_or(0, |superclass| superclass.used_vtable().len()) + own.count()
+    }
+
+    /// Puts the class in the metaspace, as yet without members.
+    fn place(self, adjust: impl FnOnce(&mut Class)) -> Option<&'static mut Class> {
+        let vtable_length = self.vtable_bound();
+        let Self { name, flags, loader, superclass, interfaces, file, bytes, is_hidden, is_trusted } = self;
+        let mut all_interfaces = superclass.map_or(Vec::new(), |superclass| superclass.all_interfaces.to_vec());
+        if !interfaces.is_empty() {
+            let mut seen: Set<_> = all_interfaces.iter().copied().collect();
+            let with_inherited =
+                |&interface: &&'static Class| [interface].into_iter().chain(interface.all_interfaces.iter().copied());
+            all_interfaces
+                .extend(interfaces.iter().flat_map(with_inherited).filter(|&interface| seen.insert(interface)));
+        }
+        let class = Class {
+            layout: Layout::new(Kind::Instance, 0, &[]),
+            itable: InterfaceTable::new(),
+            supertype_slot: 0,
+            mirror: Root::default(),
+            component: None,
+            element: None,
+            element_shift: 0,
+            state: AtomicU8::new(State::Loaded as u8),
+            is_finalizable: false,
+            supertypes: SupertypeTable::EMPTY,
+            initializer: AtomicUsize::new(0),
+            // SAFETY: the class owns the box, whose contents do not move.
+            name: unsafe { &*std::ptr::from_ref(&*name) },
+            flags,
+            loader,
+            module: loader.module_of(package_of(&name)),
+            depth: superclass.map_or(0, |superclass| superclass.depth + 1),
+            height: interfaces.iter().copied().chain(superclass).map(|above| above.height + 1).max().unwrap_or(0),
+            superclass,
+            interfaces,
+            all_interfaces: all_interfaces.into(),
+            fields: &[],
+            methods: &[],
+            is_hidden,
+            is_trusted,
+            primitive: None,
+            fields_end: HEADER_SIZE as u32,
+            statics: (0, 0),
+            vtable_length: vtable_length as u32,
+            members: Members::default(),
+            file,
+            resolved: OnceLock::new(),
+            links: Mutex::default(),
+            selectors: Mutex::default(),
+            array_class: OnceLock::new(),
+            nest_host: OnceLock::new(),
+            has_subclass: AtomicBool::new(false),
+            owned: (name, bytes),
+        };
+        let class = meta::place(class, vtable_length * size_of::<AtomicU32>())?;
+        adjust(class);
+        class.supertype_slot = slot_for(class);
+        class.supertypes = SupertypeTable::of(class);
+        let inherited = superclass.map_or(&[][..], Class::used_vtable);
+        class.vtable().iter().zip(inherited).for_each(|(own, inherited)| own.store(inherited.load(Relaxed), Relaxed));
+        Some(class)
+    }
+
+    /// Makes the class, which nothing refers to yet.
+    pub(crate) fn build(self) -> std::result::Result<&'static Class, Failure> {
+        let class = self.place(|_| ()).ok_or_else(Failure::out_of_metaspace)?;
+        // SAFETY: members point back at their class. Nothing else can see it while it is filled in.
+        let shared: &'static Class = unsafe { Class::at(class.address()) };
+        if let Err(failure) = class.add_fields(shared).and_then(|()| class.add_methods(shared)) {
+            // SAFETY: the class was never published.
+            unsafe { shared.free() };
+            return Err(failure);
+        }
+        Ok(shared)
+    }
+}
+
+impl Failure {
+    pub(crate) fn out_of_metaspace() -> Self {
+        Self::new(exceptions::OUT_OF_MEMORY, "Metaspace")
+    }
+}
+
+impl Thread {
+    /// Throws the `OutOfMemoryError` for a class or a code that has no room.
+    pub fn out_of_metaspace(&self) -> crate::Thrown {
+        self.throw_out_of_memory("Metaspace")
+    }
+}
+
+impl Class {
+    fn malformed(&self) -> Failure {
+        Failure::new(exceptions::CLASS_FORMAT, format_args!("{self} has a member with a malformed name or descriptor"))
+    }
+
+    fn used_vtable(&self) -> &[AtomicU32] {
+        let vtable = self.vtable();
+        &vtable[..vtable.partition_point(|slot| slot.load(Relaxed) != 0)]
+    }
+
+    fn add_fields(&mut self, shared: &'static Class) -> std::result::Result<(), Failure> {
+        let mut fields = Vec::with_capacity(self.file.fields.len());
+        let add = |fields: &mut Vec<Field>, name, descriptor, flags| {
+            let (element, position) = (FieldType::parse(descriptor)?.element_type(), fields.len() as u32);
+            fields.push(Field { class: shared, name, descriptor, offset: Offset(0), position, flags, element });
+            Some(())
+        };
+        for member in &self.file.fields {
+            let texts = self.pool().utf8(member.name).ok().zip(self.pool().utf8(member.descriptor).ok());
+            texts
+                .and_then(|(name, descriptor)| add(&mut fields, name, descriptor, member.flags))
+                .ok_or_else(|| self.malformed())?;
+        }
+        for (class, name, descriptor) in INJECTED_FIELDS {
+            let is_missing = || !fields.iter().any(|field| field.name == name.as_bytes());
+            if class.as_bytes() == self.name && self.loader.is_boot() && is_missing() {
+                add(&mut fields, name.as_bytes(), descriptor.as_bytes(), AccessFlags::PRIVATE);
+            }
+        }
+        let is_reference = |field: &Field| field.element == ElementType::Reference;
+        let start = self.superclass.map_or(self.fields_end, |superclass| superclass.fields_end);
+        self.fields_end = lay_out(&mut fields, start, |field| !field.is_static());
+        let mirror_size = &vm().universe.mirror_size;
+        if self.name == b"java/lang/Class" && self.loader.is_boot() {
+            mirror_size.store(self.fields_end.next_multiple_of(8), Relaxed);
+        }
+        if fields.iter().any(Field::is_static) {
+            assert_ne!(mirror_size.load(Relaxed), 0, "no class with statics is loaded before java.lang.Class");
+            let start = mirror_size.load(Relaxed) + MIRROR_STATICS_OFFSET as u32;
+            let references_end = lay_out(&mut fields, start, |field| field.is_static() && is_reference(field));
+            let end = lay_out(&mut fields, references_end, |field| field.is_static() && !is_reference(field));
+            self.statics = (end.next_multiple_of(8), (references_end - start) >> shift_of(ElementType::Reference));
+        }
+        let mut references = self.superclass.map_or(Vec::new(), |superclass| superclass.layout.references().to_vec());
+        let own = fields.iter().filter(|field| !field.is_static() && is_reference(field));
+        references.extend(own.map(|field| field.offset.0 as u32));
+        let fields = &*meta::place_all(fields.into_iter()).ok_or_else(Failure::out_of_metaspace)?;
+        self.fields = fields;
+        let hash = |&position: &u32| widen(hash_of(fields[position as usize].name));
+        self.members.fields.reserve(fields.len(), hash);
+        (0..fields.len() as u32)
+            .for_each(|position| _ = self.members.fields.insert_unique(hash(&position), position, hash));
+        let references = meta::place_all(references.into_iter()).ok_or_else(Failure::out_of_metaspace)?;
+        self.layout = Layout::new(self.instance_kind(), self.fields_end, references);
+        Ok(())
+    }
+
+    /// How the collector treats instances.
+    fn instance_kind(&self) -> Kind {
+        let strength = match self.name {
+            _ if !self.loader.is_boot() => None,
+            b"java/lang/Class" => return Kind::Mirror,
+            b"java/lang/ref/SoftReference" => Some(Strength::Soft),
+            b"java/lang/ref/WeakReference" => Some(Strength::Weak),
+            b"java/lang/ref/FinalReference" => Some(Strength::Final),
+            b"java/lang/ref/PhantomReference" => Some(Strength::Phantom),
+            _ => None,
+        };
+        let offset = |name| {
+            self.superclasses().find_map(|class| class.field_named(name)).map_or(0, |field| field.offset.0 as u16)
+        };
+        let fields =
+            || ReferenceFields { referent: offset("referent"), next: offset("next"), timestamp: offset("timestamp") };
+        match strength {
+            Some(strength) => Kind::Reference(strength, fields()),
+            None => self.superclass.map_or(Kind::Instance, |superclass| superclass.layout.kind()),
+        }
+    }
+
+    fn add_methods(&mut self, shared: &'static Class) -> std::result::Result<(), Failure> {
+        let made = self.file.methods.iter().enumerate().map(|(position, member)| Method::new(shared, position, member));
+        let mut methods = Vec::with_capacity(made.len());
+        for method in made {
+            methods.push(method.ok_or_else(|| self.malformed())?);
+        }
+        let methods = meta::place_all(methods.into_iter()).ok_or_else(Failure::out_of_metaspace)?;
+        let mut next_slot = self.used_vtable().len() as u32;
+        let mut virtuals = methods.iter_mut().filter(|method| method.is_virtual() && !shared.is_interface());
+        let outcome = virtuals.try_for_each(|method| shared.add_to_vtable(method, &mut next_slot));
+        let methods = &*methods;
+        self.methods = methods;
+        let hash = |&position: &u32| widen(methods[position as usize].hash);
+        self.members.methods.reserve(methods.len(), hash);
+        (0..methods.len() as u32)
+            .for_each(|position| _ = self.members.methods.insert_unique(hash(&position), position, hash));
+        self.is_finalizable = match self.declared_method("finalize", "()V").filter(|method| method.is_virtual()) {
+            Some(finalize) => finalize.body().is_none_or(|body| body.bytecode.len() > 1),
+            None => self.superclass.is_some_and(Class::is_finalizable),
+        };
+        self.superclass.inspect(|superclass| superclass.has_subclass.store(true, Relaxed));
+        outcome
+    }
+
+    /// Puts `method` in the slot of each method that it overrides (JVMS §5.4.5), and in a new one unless one of
+    /// those is inherited exactly where `method` is.
+    fn add_to_vtable(&self, method: &mut Method, next_slot: &mut u32) -> std::result::Result<(), Failure> {
+        let mut own_slot = None;
+        for above in self.superclasses().skip(1).filter_map(|class| class.method_like(method)) {
+            let is_direct = above.can_be_overridden_in(self);
+            if is_direct && above.flags.contains(AccessFlags::FINAL) {
+                let signature =
+                    classfile::mutf8::to_string_lossy(&[above.name, above.descriptor].concat()).into_owned();
+                let message = format_args!("class {self} overrides final method {}.{signature}", above.class);
+                return Err(Failure::new(exceptions::INCOMPATIBLE_CLASS_CHANGE, message));
+            }
+            let Some(slot) = above.vtable_index() else { continue };
+            // SAFETY: the slot is that of a superclass's method.
+            let current = unsafe { self.superclass.unwrap_or(self).virtual_method(slot) };
+            if is_direct || current.can_be_overridden_in(self) {
+                if current.class.loader != self.loader {
+                    vm().universe.constraints.impose(method.descriptor, self.loader, current.class.loader)?;
+                }
+                above.is_overridden.store(true, Relaxed);
+                self.vtable()[slot as usize].store(method.address(), Relaxed);
+                let same_package = above.class.is_in_same_package(self) && !method.is_inherited_anywhere();
+                if own_slot.is_none() && (above.is_inherited_anywhere() || same_package) {
+                    own_slot = Some(slot);
+                }
+            }
+        }
+        if own_slot.is_none() && !method.is_statically_bound() {
+            self.vtable()[*next_slot as usize].store(method.address(), Relaxed);
+            own_slot = Some(std::mem::replace(next_slot, *next_slot + 1));
+        }
+        method.vtable_index = own_slot.unwrap_or(method.vtable_index);
+        Ok(())
+    }
+
+    /// Shows the class to the collector. From here on `holder`, if there is one, keeps it loaded.
+    pub(crate) fn register(&'static self, holder: Option<crate::Object>) {
+        self.holder().set(holder);
+        vm().universe.classes.lock().insert(self);
+    }
+
+    /// Makes the class of a primitive type, or of `void`.
+    pub(crate) fn primitive(name: &str, element: Option<ElementType>) -> Option<&'static Class> {
+        let outline = Outline::without_file(name.as_bytes().into(), AccessFlags::PUBLIC, vm().universe.boot_loader);
+        let class =
+            &*outline.place(|class| (class.primitive, class.module) = (Some(element), vm().universe.java_base))?;
+        class.advance_to(State::Initialized);
+        class.register(None);
+        Some(class)
+    }
+
+    /// The class of arrays of this type, if that has been made.
+    #[inline]
+    pub fn existing_array_class(&self) -> Option<&'static Class> {
+        self.array_class.get().copied()
+    }
+
+    /// The class of arrays of this type (JVMS §5.3.3).
+    pub fn array_class(&'static self, thread: &Thread) -> Result<&'static Class> {
+        if let Some(array) = self.existing_array_class() {
+            return Ok(array);
+        }
+        let dimensions = self.name.iter().take_while(|&&byte| byte == b'[').count();
+        let Some(element) = self.stored_as().filter(|_| dimensions < MAX_DIMENSIONS) else {
+            return Err(thread.throw_optional(exceptions::ILLEGAL_ARGUMENT, None));
+        };
+        let name = [b"[", &self.descriptor()[..]].concat().into();
+        let outline = Outline {
+            superclass: Some(thread.boot_class("java/lang/Object")?),
+            interfaces: [thread.boot_class("java/lang/Cloneable")?, thread.boot_class("java/io/Serializable")?].into(),
+            ..Outline::without_file(name, self.flags & AccessFlags::PUBLIC, self.loader)
+        };
+        let array = outline.place(|array| {
+            let shift = shift_of(element);
+            let kind =
+                if element == ElementType::Reference { Kind::ReferenceArray } else { Kind::PrimitiveArray(shift) };
+            array.layout = Layout::new(kind, 0, &[]);
+            (array.component, array.element, array.element_shift) = (Some(self), Some(element), shift);
+            array.module = self.module;
+        });
+        let array = &*array.ok_or_else(|| thread.out_of_metaspace())?;
+        array.advance_to(State::Initialized);
+        array.register(self.holder().get(thread));
+        Ok(self.array_class.get_or_init(|| array))
+    }
+}

@@ -1,0 +1,57 @@
+//! What the runtime needs from the crates above it.
+
+use classfile::ConstantIndex;
+
+use crate::{Class, Fp, Loader, Method, Object, Result, Thread, Value};
+
+/// Runs bytecode.
+pub trait Interpreter: Sync {
+    /// Runs `method` in a new frame above `boundary`, the thread's top frame. The arguments are in the new frame's
+    /// slots, which start at [`Thread::first_frame`]. Returns the bits of the result.
+    fn call(&self, thread: &Thread, boundary: Fp, method: &'static Method) -> Result<u64>;
+
+    /// Goes on with frames that were [thawed](Thread::thaw) onto `boundary`. The top one is the native method that
+    /// froze them, and `result` is what that now returns.
+    fn resume(&self, thread: &Thread, boundary: Fp, result: Value) -> Result<u64>;
+}
+
+/// The body of a native method. Its arguments are the first slots of `frame`: the receiver, if there is one, and then
+/// the parameters, where a `long` or `double` counts twice. Handles that it makes are freed when it returns.
+///
+/// It returns `Err` without an exception pending only after [`Thread::freeze`]: the frames down to the nearest
+/// boundary are then dropped, and the call that made that boundary ends in the same way.
+pub type Native = fn(thread: &Thread, method: &'static Method, frame: Fp) -> Result<Value>;
+
+/// What a dynamic call site is linked to.
+pub struct CallSite {
+    /// A static method that takes the site's arguments, and then the appendix if there is one.
+    pub target: &'static Method,
+    /// The extra argument.
+    pub appendix: Option<Object>,
+}
+
+/// Natives, and the parts of linking that the JDK's library takes part in.
+pub trait Platform: Sync {
+    /// Finds the body of a native method at its first call, or throws `UnsatisfiedLinkError`.
+    fn bind_native(&self, thread: &Thread, method: &'static Method) -> Result<Native>;
+
+    /// Links an `invokedynamic` instruction of `class` (JVMS §5.4.3.6).
+    fn link_call_site(&self, thread: &Thread, class: &'static Class, index: ConstantIndex) -> Result<CallSite>;
+
+    /// Links a call in `class` to `method`, which is `MethodHandle.invoke`, `invokeExact` or an access mode of
+    /// `VarHandle`. The target takes the receiver first.
+    fn link_polymorphic(
+        &self,
+        thread: &Thread,
+        class: &'static Class,
+        index: ConstantIndex,
+        method: &'static Method,
+    ) -> Result<CallSite>;
+
+    /// Makes the value of a `MethodType`, `MethodHandle` or `Dynamic` constant; a primitive comes boxed.
+    fn make_constant(&self, thread: &Thread, class: &'static Class, index: ConstantIndex) -> Result<Option<Object>>;
+
+    /// Loads a class for `loader` without running its `loadClass`, where the result is known to be the same.
+    /// `None` leaves it to `loadClass`.
+    fn load_directly(&self, thread: &Thread, loader: &'static Loader, name: &[u8]) -> Result<Option<&'static Class>>;
+}

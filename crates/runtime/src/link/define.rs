@@ -1,0 +1,211 @@
+//! Deriving a class from a class file (JVMS §5.3.5).
+
+use std::borrow::Cow;
+use std::sync::atomic::Ordering::Relaxed;
+
+use classfile::{AccessFlags, Attribute, ClassFile, mutf8};
+
+use crate::class::{Outline, package_of};
+use crate::{Class, Failure, Loader, Object, Result, Thread, Thrown, dotted, exceptions, vm};
+
+/// The longest chain of supertypes. Linking and initialisation recurse along it.
+const MAX_HEIGHT: usize = 1000;
+
+/// How a class is to be defined.
+#[derive(Default, Clone, Copy)]
+pub struct Definition<'a> {
+    /// The internal name that the class must have or, for a hidden class, that its name starts with.
+    pub name: Option<&'a [u8]>,
+    /// Where the bytes came from, for `-verbose:class`.
+    pub source: Option<&'a str>,
+    /// Its `ProtectionDomain`.
+    pub protection_domain: Option<Object>,
+    /// Makes it a hidden class.
+    pub hidden: Option<Hidden>,
+    /// Skips format checks and verification, for bytes that the VM wrote itself.
+    pub is_trusted: bool,
+    /// Whether another thread may be defining the same class, whose result is then as good.
+    pub may_race: bool,
+}
+
+/// What `Lookup.defineHiddenClass` adds to a definition.
+#[derive(Default, Clone, Copy)]
+pub struct Hidden {
+    /// The host of the nest that the class joins.
+    pub nest_host: Option<&'static Class>,
+    /// Whether the class stays loaded as long as its loader, even when nothing refers to it.
+    pub is_strong: bool,
+    /// `MethodHandles.classData`.
+    pub class_data: Option<Object>,
+}
+
+impl Thread {
+    /// Throws the Java error for a fault in the class file of `class`.
+    pub fn throw_malformed(&self, class: impl std::fmt::Display, error: &classfile::Error) -> Thrown {
+        self.throw(error.kind().java_class(), format_args!("{class}: {error}"))
+    }
+}
+
+impl Loader {
+    /// Defines a class with this loader as its defining loader.
+    pub fn define(
+        &'static self,
+        thread: &Thread,
+        bytes: Cow<'static, [u8]>,
+        definition: Definition,
+    ) -> Result<&'static Class> {
+        thread.scope(|| {
+            let outline = self.outline(thread, bytes, definition)?;
+            let class = outline.build().map_err(|failure| failure.throw(thread))?;
+            class.register(self.object(thread).filter(|_| !self.is_permanent));
+            class.resolve_own_name().ok_or_else(|| thread.out_of_metaspace())?;
+            check_supertypes(class).map_err(|failure| failure.throw(thread))?;
+            if definition.protection_domain.is_some() {
+                class.mirror(thread)?.set_object(vm().known().class_protection_domain, definition.protection_domain);
+            }
+            if let Some(hidden) = definition.hidden {
+                let mirror = class.mirror(thread)?;
+                mirror.set_object(vm().known().class_data, hidden.class_data);
+                class.join_nest(hidden.nest_host.unwrap_or(class));
+                if !hidden.is_strong {
+                    class.holder().set(Some(mirror));
+                }
+            } else {
+                let recorded = self.record(thread, class)?;
+                if recorded != class {
+                    return if definition.may_race { Ok(recorded) } else { Err(self.duplicate(thread, recorded)) };
+                }
+            }
+            report(class, definition.source);
+            if !class.is_permanent() {
+                thread.account_for(class);
+            }
+            Ok(class)
+        })
+    }
+
+    fn duplicate(&self, thread: &Thread, class: &Class) -> Thrown {
+        let (loader, kind) = (&self.name, class.kind_name());
+        thread.throw(
+            exceptions::LINKAGE,
+            format_args!("loader {loader} attempted duplicate {kind} definition for {class}."),
+        )
+    }
+
+    /// Checks the file, and loads the supertypes that it names.
+    fn outline(&'static self, thread: &Thread, bytes: Cow<'static, [u8]>, definition: Definition) -> Result<Outline> {
+        // SAFETY: the bytes do not move, and the outline and then the class own them together with what borrows them.
+        let borrowed: &'static [u8] = unsafe { &*std::ptr::from_ref(&*bytes) };
+        let malformed =
+            |error| thread.throw_malformed(definition.name.map_or("<unnamed class>".into(), dotted), &error);
+        let file = ClassFile::parse(borrowed).map_err(malformed)?;
+        // The JDK's image is trusted; `-Xbootclasspath/a` and `defineClass` bring a source.
+        let is_trusted = definition.is_trusted || self.is_boot();
+        if !is_trusted || self.is_boot() && definition.source.is_some() && definition.hidden.is_none() {
+            file.name().map_err(malformed)?;
+        }
+        let own_name = file.name().map_err(malformed)?;
+        let name: Box<[u8]> = match (definition.name, definition.hidden) {
+            (name, Some(_)) => {
+                let suffix = format!("+{:#018x}", vm().universe.next_serial());
+                [name.unwrap_or(own_name), suffix.as_bytes()].concat().into()
+            }
+            (Some(name), None) if name != own_name => return Err(wrong_name(thread, name, own_name)),
+            _ => own_name.into(),
+        };
+        if name.starts_with(b"java/") && !self.is_privileged() {
+            let package = dotted(package_of(&name));
+            return Err(thread.throw(exceptions::SECURITY, format_args!("Prohibited package name: {package}")));
+        }
+        let defining = thread.defining.borrow();
+        let (is_circular, depth) = (defining.iter().any(|other| other.0 == self && other.1 == name), defining.len());
+        drop(defining);
+        if is_circular {
+            return Err(thread.throw(exceptions::CLASS_CIRCULARITY, mutf8::to_string_lossy(&name)));
+        }
+        let too_high = || {
+            let message = format_args!("{}: supertypes nest deeper than the limit of {MAX_HEIGHT}", dotted(&name));
+            thread.throw(exceptions::LINKAGE, message)
+        };
+        if depth > MAX_HEIGHT {
+            return Err(too_high());
+        }
+        thread.check_native_stack()?;
+        thread.defining.borrow_mut().push((self, name.clone()));
+        let load = |index| self.require(thread, file.pool.class_name(index).map_err(malformed)?);
+        let supertypes = file
+            .interfaces
+            .iter()
+            .map(load)
+            .collect::<Result<Box<[_]>>>()
+            .and_then(|interfaces| Ok((interfaces, file.super_class.non_zero().map(load).transpose()?)));
+        thread.defining.borrow_mut().pop();
+        let (interfaces, superclass) = supertypes?;
+        if interfaces.iter().chain(&superclass).any(|above| above.height as usize >= MAX_HEIGHT) {
+            return Err(too_high());
+        }
+        let mut flags = file.flags;
+        // Compilers before Java 6 left this flag off interfaces.
+        flags.set(AccessFlags::ABSTRACT, flags.intersects(AccessFlags::ABSTRACT | AccessFlags::INTERFACE));
+        let is_trusted = is_trusted || superclass.is_some_and(Class::is_magic_accessor);
+        let is_hidden = definition.hidden.is_some();
+        Ok(Outline { name, flags, loader: self, superclass, interfaces, file, bytes, is_hidden, is_trusted })
+    }
+}
+
+fn wrong_name(thread: &Thread, expected: &[u8], found: &[u8]) -> Thrown {
+    let [expected, found] = [expected, found].map(mutf8::to_string_lossy);
+    let (first, second) = if vm().jdk.feature_version() < 21 { (found, expected) } else { (expected, found) };
+    thread.throw(exceptions::NO_CLASS_DEF_FOUND, format_args!("{first} (wrong name: {second})"))
+}
+
+fn check_supertypes(class: &Class) -> std::result::Result<(), Failure> {
+    let incompatible = |message: String| Err(Failure::new(exceptions::INCOMPATIBLE_CLASS_CHANGE, message));
+    match class.superclass {
+        Some(above) if above.is_interface() => {
+            return incompatible(format!("class {class} has interface {above} as super class"));
+        }
+        Some(above) if above.flags.contains(AccessFlags::FINAL) => {
+            return incompatible(format!("class {class} cannot inherit from final class {above}"));
+        }
+        _ => {}
+    }
+    if let Some(above) = class.interfaces.iter().find(|above| !above.is_interface()) {
+        let place = above.locate_with(class);
+        return incompatible(format!(
+            "class {class} can not implement {above}, because it is not an interface ({place})"
+        ));
+    }
+    for above in class.superclass.iter().chain(&class.interfaces) {
+        if !permits(above, class) {
+            let verb = match (above.is_interface(), class.is_interface()) {
+                (false, _) => "inherit from sealed class",
+                (true, true) => "extend sealed interface",
+                (true, false) => "implement sealed interface",
+            };
+            return incompatible(format!("class {class} cannot {verb} {above}"));
+        }
+        class.check_access_to(above)?;
+    }
+    Ok(())
+}
+
+/// Whether `above` is not sealed, or lets `class` extend it.
+fn permits(above: &Class, class: &Class) -> bool {
+    match above.attribute("PermittedSubclasses") {
+        Some(Attribute::PermittedSubclasses(permitted)) if above.file.version.major >= 61 => {
+            above.module == class.module
+                && (class.flags.contains(AccessFlags::PUBLIC) || above.is_in_same_package(class))
+                && permitted.iter().any(|index| above.pool().class_name(index).is_ok_and(|name| name == class.name))
+        }
+        _ => true,
+    }
+}
+
+fn report(class: &Class, source: Option<&str>) {
+    let source = || source.map_or_else(|| format!("jrt:/{}", class.module.name().unwrap_or_default()), String::from);
+    log::debug!("loaded {class} from {}", source());
+    if vm().verbose_class.load(Relaxed) {
+        vm().print_verbose("class,load", format_args!("{class} source: {}", source()));
+    }
+}

@@ -1,0 +1,249 @@
+//! Resolving the symbolic references of a constant pool (JVMS §5.4.3).
+
+use std::sync::atomic::Ordering::{Acquire, Release};
+
+use classfile::{AccessFlags, Constant, ConstantIndex, FieldType, MemberRef, Tag, mutf8};
+
+use super::LinkKey;
+use crate::class::signature_hash;
+use crate::{Class, Failure, Field, Method, Object, Result, Root, Thread, Value, exceptions, vm};
+
+// A cell holds the address of what its constant's tag calls for, and the class's loader keeps that loaded.
+impl Class {
+    #[inline]
+    fn resolved_address(&self, index: ConstantIndex, tags: &[Tag]) -> Option<u32> {
+        let address = self.existing_cell(index)?.0.load(Acquire);
+        (address != 0 && tags.contains(&self.pool().tag(index)?)).then_some(address)
+    }
+
+    fn remember(&self, thread: &Thread, index: ConstantIndex, address: u32) -> Result<()> {
+        self.cell(index).map(|cell| cell.0.store(address, Release)).ok_or_else(|| thread.out_of_metaspace())
+    }
+
+    /// A hidden class cannot be found by name, so its constant for itself is resolved from the start.
+    pub(super) fn resolve_own_name(&self) -> Option<()> {
+        if self.is_hidden {
+            self.cell(self.file.this_class)?.0.store(self.address(), Release);
+        }
+        Some(())
+    }
+
+    /// What a `Class` constant has been resolved to.
+    #[inline]
+    pub fn resolved_class(&self, index: ConstantIndex) -> Option<&'static Class> {
+        // SAFETY: see above.
+        self.resolved_address(index, &[Tag::Class]).map(|address| unsafe { Class::at(address) })
+    }
+
+    /// What a `Fieldref` has been resolved to.
+    #[inline]
+    pub fn resolved_field(&self, index: ConstantIndex) -> Option<&'static Field> {
+        // SAFETY: see above.
+        self.resolved_address(index, &[Tag::Fieldref]).map(|address| unsafe { Field::at(address) })
+    }
+
+    /// What a `Methodref` or `InterfaceMethodref` has been resolved to.
+    #[inline]
+    pub fn resolved_method(&self, index: ConstantIndex) -> Option<&'static Method> {
+        let address = self.resolved_address(index, &[Tag::Methodref, Tag::InterfaceMethodref])?;
+        // SAFETY: see above.
+        Some(unsafe { Method::at(address) })
+    }
+
+    /// Where the object that `ldc` pushes for a constant is kept, once it is resolved. The root is in the metaspace.
+    pub fn resolved_object(&self, index: ConstantIndex) -> Option<&'static Root> {
+        let root = match self.pool().tag(index)? {
+            Tag::Class => self.resolved_class(index)?.mirror_root(),
+            Tag::Dynamic => {
+                return self.existing_link(LinkKey::Constant(index)).filter(|it| !it.failed).map(|it| &it.value);
+            }
+            _ => self.existing_cell(index)?,
+        };
+        (!root.raw().is_null()).then_some(root)
+    }
+
+    /// Reads from the constant pool, and throws if the constant is not what was asked for.
+    pub fn checked<T>(&self, thread: &Thread, read: classfile::Result<T>) -> Result<T> {
+        read.map_err(|error| thread.throw_malformed(self, &error))
+    }
+
+    /// Resolves a `Class` constant (§5.4.3.1).
+    pub fn resolve_class(&'static self, thread: &Thread, index: ConstantIndex) -> Result<&'static Class> {
+        if let Some(class) = self.resolved_class(index) {
+            return Ok(class);
+        }
+        let name = self.checked(thread, self.pool().class_name(index))?;
+        let class = self.repeating_errors(thread, LinkKey::Constant(index), || {
+            let is_own = self.is_hidden && self.file.name().is_ok_and(|own| own == name);
+            let class = if is_own { self } else { self.loader.require(thread, name)? };
+            self.check_access_to(class).map(|()| class).map_err(|failure| failure.throw(thread))
+        })?;
+        self.remember(thread, index, class.address()).map(|()| class)
+    }
+
+    /// Field lookup (§5.4.3.2).
+    pub fn find_field(&self, name: &[u8], descriptor: &[u8]) -> Option<&'static Field> {
+        self.superclasses().find_map(|class| {
+            let inherited = class.superclass.map_or(0, |above| above.all_interfaces.len());
+            let mut owners = [class].into_iter().chain(class.all_interfaces[inherited..].iter().copied());
+            owners.find_map(|owner| owner.declared_field(name, descriptor))
+        })
+    }
+
+    /// Resolves a `Fieldref` (§5.4.3.2).
+    pub fn resolve_field(&'static self, thread: &Thread, index: ConstantIndex) -> Result<&'static Field> {
+        if let Some(field) = self.resolved_field(index) {
+            return Ok(field);
+        }
+        let reference = self.checked(thread, self.pool().member_ref(index))?;
+        let class = self.resolve_class(thread, reference.class)?;
+        let field = class.find_field(reference.name, reference.descriptor);
+        let field = field.ok_or_else(|| thread.throw(exceptions::NO_SUCH_FIELD, missing_field(class, &reference)))?;
+        self.check_member(thread, class, field.class, field.flags, field.descriptor, || format!("field {field}"))?;
+        self.remember(thread, index, field.address()).map(|()| field)
+    }
+
+    /// Checks that this class may use a member, and that both loaders agree on the types in its descriptor.
+    pub fn check_member(
+        &'static self,
+        thread: &Thread,
+        referenced: &Class,
+        declaring: &'static Class,
+        flags: AccessFlags,
+        descriptor: &[u8],
+        describe: impl FnOnce() -> String,
+    ) -> Result<()> {
+        if !self.can_access_member(thread, referenced, declaring, flags)? {
+            let words = [
+                (AccessFlags::ABSTRACT, "abstract "),
+                (AccessFlags::PROTECTED, "protected "),
+                (AccessFlags::PRIVATE, "private "),
+            ];
+            let words: String = words.iter().filter(|(flag, _)| flags.contains(*flag)).map(|(_, word)| *word).collect();
+            let message =
+                format_args!("class {self} tried to access {words}{} ({})", describe(), self.locate_with(declaring));
+            return Err(thread.throw(exceptions::ILLEGAL_ACCESS, message));
+        }
+        vm().universe
+            .constraints
+            .impose(descriptor, self.loader, declaring.loader)
+            .map_err(|failure| failure.throw(thread))
+    }
+
+    /// Method lookup in a class (§5.4.3.3) or an interface (§5.4.3.4).
+    pub fn find_method(&self, name: &[u8], descriptor: &[u8]) -> Option<&'static Method> {
+        let hash = signature_hash(name, descriptor);
+        if name.starts_with(b"<") {
+            return self.method_by_hash(hash, name, descriptor);
+        }
+        let in_class = |class: &Class| {
+            let polymorphic =
+                || class.methods.iter().find(|method| method.name == name && method.is_signature_polymorphic());
+            let method = class.method_by_hash(hash, name, descriptor);
+            let method = method.or_else(|| class.name.starts_with(b"java/lang/invoke/").then(polymorphic)?)?;
+            let is_inherited = method.flags.contains(AccessFlags::PUBLIC) && !method.is_static();
+            (class == self || !self.is_interface() || is_inherited).then_some(method)
+        };
+        self.superclasses().find_map(in_class).or_else(|| {
+            let candidates = self.maximally_specific(hash, name, descriptor);
+            candidates.iter().find(|method| !method.is_abstract()).or(candidates.first()).copied()
+        })
+    }
+
+    /// Resolves a `Methodref` or an `InterfaceMethodref`.
+    pub fn resolve_method(&'static self, thread: &Thread, index: ConstantIndex) -> Result<&'static Method> {
+        if let Some(method) = self.resolved_method(index) {
+            return Ok(method);
+        }
+        let reference = self.checked(thread, self.pool().member_ref(index))?;
+        let class = self.resolve_class(thread, reference.class)?;
+        let method = class.find_referenced_method(&reference).map_err(|failure| failure.throw(thread))?;
+        // Arrays inherit a protected `clone`, which is public for them.
+        let flags = if class.is_array() && method.name == b"clone" { AccessFlags::PUBLIC } else { method.flags };
+        self.check_member(thread, class, method.class, flags, method.descriptor, || format!("method '{method}'"))?;
+        self.remember(thread, index, method.address()).map(|()| method)
+    }
+
+    fn find_referenced_method(&self, reference: &MemberRef) -> std::result::Result<&'static Method, Failure> {
+        if self.is_interface() != (reference.tag == Tag::InterfaceMethodref) {
+            let (found, expected) = if self.is_interface() { ("interface", "class") } else { ("class", "interface") };
+            let message = format_args!("Found {found} {self}, but {expected} was expected");
+            return Err(Failure::new(exceptions::INCOMPATIBLE_CLASS_CHANGE, message));
+        }
+        self.find_method(reference.name, reference.descriptor).ok_or_else(|| {
+            let method = Method::spell(self, reference.name, reference.descriptor);
+            Failure::new(exceptions::NO_SUCH_METHOD, format_args!("'{method}'"))
+        })
+    }
+
+    /// Resolves a constant that `ldc` can load, and gives its value.
+    pub fn resolve_constant(&'static self, thread: &Thread, index: ConstantIndex) -> Result<Value> {
+        let made = || vm().hooks.platform.make_constant(thread, self, index);
+        let key = LinkKey::Constant(index);
+        Ok(match self.checked(thread, self.pool().get(index))? {
+            Constant::Integer(value) => value.into(),
+            Constant::Float(value) => value.into(),
+            Constant::Long(value) => value.into(),
+            Constant::Double(value) => value.into(),
+            Constant::Class(_) => self.resolve_class(thread, index)?.mirror(thread)?.into(),
+            Constant::String(text) => {
+                let intern = || thread.intern_mutf8(self.checked(thread, self.pool().utf8(text))?).map(Some);
+                self.resolve_object(thread, index, intern)?.into()
+            }
+            Constant::Dynamic { .. } => {
+                thread.check_native_stack()?;
+                let value = self.link_once(thread, key, || Ok((None, made()?)))?.value.get(thread);
+                let descriptor = self.checked(thread, self.pool().dynamic(index))?.1.descriptor;
+                let unboxed = value.filter(|_| descriptor.len() == 1).and_then(|boxed| thread.unboxed(boxed));
+                unboxed.map_or(value.into(), |(_, primitive)| primitive)
+            }
+            _ => self.resolve_object(thread, index, || self.repeating_errors(thread, key, made))?.into(),
+        })
+    }
+
+    fn resolve_object(
+        &self,
+        thread: &Thread,
+        index: ConstantIndex,
+        make: impl FnOnce() -> Result<Option<Object>>,
+    ) -> Result<Option<Object>> {
+        let cell = self.cell(index).ok_or_else(|| thread.out_of_metaspace())?;
+        match cell.get(thread) {
+            None => Ok(make()?.map(|object| cell.set_once(thread, object))),
+            resolved => Ok(resolved),
+        }
+    }
+}
+
+impl Field {
+    /// Checks what a field instruction in `method` requires beyond resolution.
+    pub fn check_use(&self, method: &Method, is_static: bool, writes: bool) -> std::result::Result<(), Failure> {
+        let kind = if is_static { "static" } else { "non-static" };
+        if self.is_static() != is_static {
+            return Err(Failure::new(
+                exceptions::INCOMPATIBLE_CLASS_CHANGE,
+                format_args!("Expected {kind} field {self}"),
+            ));
+        }
+        let initializer = if is_static { "<clinit>" } else { "<init>" };
+        let refusal = if !writes || !self.is_final() {
+            return Ok(());
+        } else if method.class != self.class {
+            format!("class ({}) than the field's declaring class", method.class)
+        } else if method.name != initializer.as_bytes() && method.class.file.version.major >= 53 {
+            format!("method ({}) than the initializer method {initializer} ", mutf8::to_string_lossy(method.name))
+        } else {
+            return Ok(());
+        };
+        let message = format_args!("Update to {kind} final field {self} attempted from a different {refusal}");
+        Err(Failure::new(exceptions::ILLEGAL_ACCESS, message))
+    }
+}
+
+fn missing_field(class: &Class, reference: &MemberRef) -> String {
+    let name = mutf8::to_string_lossy(reference.name);
+    match FieldType::parse(reference.descriptor).filter(|_| vm().jdk.feature_version() >= 21) {
+        Some(field_type) => format!("Class {class} does not have member field '{field_type} {name}'"),
+        None => name.into_owned(),
+    }
+}

@@ -1,0 +1,31 @@
+//! How a tracer or a stepper watches a run.
+
+use crate::{Class, Frame, Method, Object, Thread};
+
+/// Told about the execution of the methods that it chooses. Those are lowered one bytecode at a time, so their
+/// frames hold every local and operand, and they are never inlined or replaced by an intrinsic.
+///
+/// Each call comes on the thread concerned, which may use [`Thread::blocking`] but must not run Java code.
+/// Returns and monitor operations are seen as instructions, or follow from a method's flags.
+pub trait Observer: Sync {
+    /// Whether to be told about `method`, which has bytecode. The answer must not change.
+    fn observes(&self, method: &'static Method) -> bool;
+
+    /// A frame has been entered, and holds its arguments. A synchronized method does not have its monitor yet.
+    fn entered(&self, thread: &Thread, frame: Frame);
+
+    /// The instruction at [`Frame::bci`] is about to be executed.
+    fn instruction(&self, thread: &Thread, frame: Frame);
+
+    /// `exception` was thrown in `frame`, or has reached it from a callee.
+    fn thrown(&self, thread: &Thread, frame: Frame, exception: Object);
+
+    /// A handler of `frame` takes `exception`. The next instruction is the handler's first.
+    fn caught(&self, thread: &Thread, frame: Frame, exception: Object);
+
+    /// `frame` has no handler for `exception`, and ends.
+    fn unwound(&self, thread: &Thread, frame: Frame, exception: Object);
+
+    /// The initialisation of a class, observed or not, starts. Its supertypes have been initialised.
+    fn initializing(&self, thread: &Thread, class: &'static Class);
+}

@@ -1,0 +1,138 @@
+//! A Java thread: an OS thread with a stack of frames, an allocation buffer and the monitors it holds.
+
+mod call;
+mod event;
+mod frames;
+mod handles;
+mod monitor;
+mod registry;
+mod safepoint;
+mod stack;
+
+use std::cell::{Cell, RefCell, UnsafeCell};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+
+use heap::{Ref, Tlab};
+
+pub use event::Event;
+pub use frames::{Activation, Frame, Frames};
+pub use handles::HandleMark;
+pub(crate) use monitor::WaitQueues;
+pub use monitor::{HeldMonitors, MonitorWait};
+pub use registry::{Attachment, ThreadRef, ThreadStatus, Threads};
+pub use stack::{Fp, FrameHeader, FrozenFrames, HEADER_SLOTS};
+
+use crate::{Ip, Loader, Object};
+
+/// The state of one thread. Only that thread uses it, and others while it is stopped at a safepoint;
+/// [`ThreadRef`] offers what is safe at any time.
+#[repr(C)]
+pub struct Thread {
+    pub(crate) tlab: UnsafeCell<Tlab>,
+    /// A frame at or past this address leaves the fast path. Zero asks the thread to stop at a safepoint.
+    frame_limit: AtomicUsize,
+    /// Where the top frame stands, whenever the thread is outside the interpreter's handlers.
+    pub ip: Cell<Ip>,
+    /// The top frame, likewise.
+    pub fp: Cell<Fp>,
+    /// The interpreter's two accumulators, likewise.
+    pub accumulators: Cell<(u64, f64)>,
+    /// The monitors that this thread has entered.
+    pub held: HeldMonitors,
+    /// The `java.lang.Thread` that is running: a virtual thread while one is mounted.
+    current: Cell<Ref>,
+    /// The `java.lang.Thread` of this OS thread.
+    carrier: Cell<Ref>,
+    scoped_value_cache: Cell<Ref>,
+    pub(crate) exception: Cell<Ref>,
+    /// The object whose monitor the thread is entering or waiting on.
+    blocked_on: Cell<Ref>,
+    handles: handles::HandleStack,
+    stack: stack::Stack,
+    /// Whether the thread has promised not to touch the heap, so that a collection need not wait for it.
+    blocked: AtomicBool,
+    /// Whether this structure belongs to a live thread.
+    attached: AtomicBool,
+    /// Wakes the thread from a monitor or a sleep.
+    wakeup: Event,
+    /// `LockSupport`'s permit.
+    permit: Event,
+    hash_state: Cell<u32>,
+    /// The classes whose supertypes this thread is loading, to find a class that extends itself.
+    pub(crate) defining: RefCell<Vec<(&'static Loader, Box<[u8]>)>>,
+    /// Whether the thread is making an `OutOfMemoryError` or a `StackOverflowError`.
+    pub(crate) exhausted: Cell<bool>,
+    /// The JNI function table, so that this field's address is the thread's `JNIEnv*`.
+    pub jni_functions: Cell<usize>,
+}
+
+impl Thread {
+    /// The running `java.lang.Thread`, which is null early in booting.
+    pub fn current_object(&self) -> Option<Object> {
+        self.handle(self.current.get())
+    }
+
+    /// [`Self::current_object`] for the interpreter, which cannot collect while it holds the reference.
+    #[inline(always)]
+    pub fn current_ref(&self) -> Ref {
+        self.current.get()
+    }
+
+    /// Mounts or unmounts a virtual thread.
+    pub fn set_current_object(&self, object: Object) {
+        self.current.set(object.raw());
+    }
+
+    /// The platform `java.lang.Thread`.
+    pub fn carrier_object(&self) -> Option<Object> {
+        self.handle(self.carrier.get())
+    }
+
+    /// The cache that `ScopedValue` keeps for each thread.
+    pub fn scoped_value_cache(&self) -> Option<Object> {
+        self.handle(self.scoped_value_cache.get())
+    }
+
+    /// Replaces [`Self::scoped_value_cache`].
+    pub fn set_scoped_value_cache(&self, cache: Option<Object>) {
+        self.scoped_value_cache.set(Object::raw_or_null(cache));
+    }
+
+    /// A number that no other live thread has, and that is never zero.
+    #[inline(always)]
+    pub fn address(&self) -> usize {
+        std::ptr::from_ref(self) as usize
+    }
+
+    /// The next identity hash, by xorshift: never zero in its upper bits, which are the ones kept.
+    pub(crate) fn next_hash(&self) -> u32 {
+        let mut state = self.hash_state.get();
+        loop {
+            state ^= state << 13;
+            state ^= state >> 17;
+            state ^= state << 5;
+            if state >> 8 != 0 {
+                self.hash_state.set(state);
+                return state;
+            }
+        }
+    }
+
+    /// Shows the collector every reference that this stopped thread holds.
+    pub(crate) fn visit_roots(&self, visit: &mut dyn FnMut(&mut Ref)) {
+        for cell in [&self.current, &self.carrier, &self.scoped_value_cache, &self.exception, &self.blocked_on] {
+            visit_cell(cell, visit);
+        }
+        self.handles.visit(visit);
+        self.held.visit(visit);
+        self.frames().for_each(|frame| frame.visit_references(visit));
+    }
+}
+
+fn visit_cell(cell: &Cell<Ref>, visit: &mut dyn FnMut(&mut Ref)) {
+    let mut reference = cell.get();
+    if !reference.is_null() {
+        visit(&mut reference);
+        cell.set(reference);
+    }
+}
