@@ -1,1 +1,37 @@
-//! The verifier crate.
+//! The flow of types through a method (JVMS §4.9, §4.10).
+//!
+//! The analysis runs the bytecode on types instead of values. What each instruction does to a frame of types is
+//! written once, in `effect` and `members`. Two drivers say what happens where paths meet:
+//!
+//! - `checking` makes one pass, and at each jump compares the frame with the one that the class file declares.
+//! - `inference` merges the frames that arrive and repeats until nothing changes. It also knows subroutines.
+//!
+//! [`verify`] picks the driver by the class's version. [`slot_kinds`] runs inference without asking about any
+//! class, which leaves just what a collector or a tracer needs: what kind of value is in each slot.
+//!
+//! A type is one word, and saved frames share whatever they have in common, so nothing is allocated for an
+//! instruction and a method with 65,535 locals stays small.
+
+#![forbid(unsafe_code)]
+
+mod checking;
+mod constants;
+mod constraints;
+mod coverage;
+mod effect;
+mod flow;
+mod frame;
+mod hierarchy;
+mod inference;
+mod members;
+mod report;
+mod slot_kinds;
+mod subroutine;
+mod subtyping;
+mod types;
+mod verdict;
+
+pub use hierarchy::Hierarchy;
+pub use report::{FrameTypes, VerifyError};
+pub use slot_kinds::{FrameKinds, SlotKind, SlotKinds, slot_kinds};
+pub use verdict::{Failure, MethodTypes, method_types, verify};
