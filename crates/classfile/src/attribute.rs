@@ -173,7 +173,7 @@ pub enum Attribute<'a> {
 }
 
 impl<'a> Attribute<'a> {
-    fn read(name: &[u8], reader: &mut Reader<'a>) -> Result<Self> {
+    pub(crate) fn read(name: &[u8], reader: &mut Reader<'a>) -> Result<Self> {
         let length = reader.bytes.len() - reader.position;
         Ok(match name {
             b"ConstantValue" => Self::ConstantValue(reader.index()?),

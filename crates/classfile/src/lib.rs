@@ -4,6 +4,9 @@
 //! starts. Constants, attributes and instructions are decoded when asked for, and each keeps its byte offset, so
 //! an [`Error`] can say where a file is wrong.
 //!
+//! Parsing accepts whatever has the right outline, as a disassembler should. [`ClassFile::parse_checked`] adds the
+//! format checks that a VM makes before it defines a class.
+//!
 //! Text stays in the file's own encoding, as `&[u8]`; [`mutf8`] converts it.
 
 #![forbid(unsafe_code)]
@@ -16,6 +19,7 @@ mod constant;
 pub mod descriptor;
 mod error;
 mod flags;
+mod format;
 mod instruction;
 pub mod module;
 pub mod mutf8;
@@ -31,6 +35,7 @@ pub use constant::{Constant, ConstantIndex, ConstantPool, MemberRef, NameAndType
 pub use descriptor::{ElementType, FieldType, Kind, MethodDescriptor};
 pub use error::{Error, ErrorKind, Result};
 pub use flags::{AccessFlags, FlagOwner};
+pub use format::FormatOptions;
 pub use instruction::{Comparison, Condition, Instruction, InvokeKind, Operator, Shuffle, Switch};
 pub use opcode::{Opcode, OpcodeInfo, Operands};
 pub use reader::{Entry, Table};

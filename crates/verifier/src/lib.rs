@@ -23,6 +23,7 @@ mod flow;
 mod frame;
 mod hierarchy;
 mod inference;
+mod library;
 mod members;
 mod report;
 mod slot_kinds;
@@ -32,6 +33,7 @@ mod types;
 mod verdict;
 
 pub use hierarchy::Hierarchy;
+pub use library::{Library, Unloadable};
 pub use report::{FrameTypes, VerifyError};
 pub use slot_kinds::{FrameKinds, SlotKind, SlotKinds, slot_kinds};
 pub use verdict::{Failure, MethodTypes, method_types, verify};
