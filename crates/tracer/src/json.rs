@@ -117,7 +117,6 @@ fn add_real<M: SerializeMap>(object: &mut M, value: impl Serialize + Into<f64> +
 fn add_summary<M: SerializeMap>(object: &mut M, summary: &Summary) -> Result<(), M::Error> {
     match summary {
         Summary::Plain => Ok(()),
-        Summary::Uninitialized => object.serialize_entry("uninitialized", &true),
         Summary::Array(length) => object.serialize_entry("length", length),
         Summary::String { start, length } => {
             object.serialize_entry("length", length)?;

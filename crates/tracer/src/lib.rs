@@ -15,6 +15,7 @@
 mod event;
 mod filter;
 mod json;
+mod observer;
 mod output;
 mod replay;
 #[cfg(test)]

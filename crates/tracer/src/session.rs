@@ -1,6 +1,7 @@
 //! What the user asked to be shown, from the start of a run to its end.
 
 use crate::filter::Filter;
+use crate::observer::Catalog;
 use crate::replay::Recorder;
 use crate::sources::Sources;
 use crate::stepper::Stepper;
@@ -65,7 +66,10 @@ pub struct Session {
     pub(crate) recorder: Option<Recorder>,
     /// Whether the filter has picked any method.
     pub(crate) has_picked: AtomicBool,
-    options: Options,
+    /// Whether the JDK has handed over to the program.
+    pub(crate) has_begun: AtomicBool,
+    pub(crate) catalog: Mutex<Catalog>,
+    pub(crate) options: Options,
     sources: Arc<Sources>,
     page: Mutex<Option<File>>,
 }
@@ -86,6 +90,8 @@ impl Session {
             stepper: stepper.map_err(Error::trying("start the stepper"))?,
             recorder: page.is_some().then(Recorder::default),
             has_picked: AtomicBool::new(false),
+            has_begun: AtomicBool::new(false),
+            catalog: Mutex::default(),
             sources: Arc::new(Sources::new(&options.source_path, &options.java_home)),
             page: Mutex::new(page),
             options,

@@ -49,8 +49,6 @@ pub struct Reference {
 pub enum Summary {
     /// Only its class.
     Plain,
-    /// `new` has made it and no constructor has run on it yet.
-    Uninitialized,
     /// An array of this length.
     Array(usize),
     /// A string.
@@ -126,7 +124,6 @@ impl Display for Reference {
         let (id, class) = (self.id, simple_name(&self.class));
         match &self.summary {
             Summary::Plain => write!(out, "{class}#{id}"),
-            Summary::Uninitialized => write!(out, "new {class}#{id}"),
             Summary::Array(length) => {
                 let (element, dimensions) = class.split_once("[]").unwrap_or((class, ""));
                 write!(out, "{element}[{length}]{dimensions}#{id}")

@@ -154,14 +154,14 @@ impl Stepper {
         self.state.lock().notes.add(event.thread.id, event.action.to_string());
     }
 
-    /// Whether this thread is on a short move, whose calls and returns are worth a [note](Stepper::note).
-    pub fn follows(&self, thread: u64) -> bool {
-        self.watches(false) && is_stepping(&self.state.lock().goal, thread)
+    /// The depth at which this thread began a short move, if it is on one.
+    pub fn depth_of_move(&self, thread: u64) -> Option<usize> {
+        depth_of_move(&self.state.lock().goal, thread)
     }
 
     /// Tells that a thread has returned from the last of the program's methods, so that a move has no end in it.
     pub fn left_program(&self, thread: u64) {
-        self.update(|state| is_stepping(&state.goal, thread).then(|| state.interrupt()));
+        self.update(|state| depth_of_move(&state.goal, thread).map(|_| state.interrupt()));
     }
 
     pub fn program_wrote(&self, bytes: &[u8]) {
@@ -223,8 +223,9 @@ enum Stop {
     Breakpoint(usize),
 }
 
-fn is_stepping(goal: &Goal, thread: u64) -> bool {
-    matches!(goal, Goal::Move(Move { motion, from, .. }) if *motion != Motion::Continue && from.thread.id == thread)
+fn depth_of_move(goal: &Goal, thread: u64) -> Option<usize> {
+    let Goal::Move(Move { motion, from, .. }) = goal else { return None };
+    (*motion != Motion::Continue && from.thread.id == thread).then_some(from.depth)
 }
 
 fn stop_at(state: &State, position: Position, thrown: &[Arc<str>]) -> Option<Stop> {
