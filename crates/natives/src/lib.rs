@@ -6,6 +6,7 @@
 
 #[macro_use]
 mod declare;
+mod boot;
 mod invoke;
 mod jni;
 mod lang;
@@ -13,6 +14,9 @@ mod reflect;
 
 use classfile::ConstantIndex;
 use runtime::{CallSite, Class, Loader, Method, Native, Object, Platform, Result, Thread};
+
+pub use boot::exit::{exit, finish_main, on_exit};
+pub use boot::{BootError, boot, on_crash};
 
 /// The runtime's way into this crate.
 pub struct Natives;

@@ -106,6 +106,11 @@ impl Loader {
         module
     }
 
+    /// Whether a module with this name is defined to it.
+    pub fn has_module(&self, name: &str) -> bool {
+        self.modules.lock().iter().any(|module| module.name() == Some(name))
+    }
+
     /// Its unnamed module.
     pub fn unnamed_module(&self) -> &'static Module {
         self.unnamed_module.get().expect("a loader is made with one")

@@ -1,6 +1,6 @@
 //! What the command line asks of the VM.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 
 /// The settings of one run.
 #[derive(Clone, Debug)]
@@ -17,6 +17,18 @@ pub struct Options {
     pub verify_heap: bool,
     /// Whether `System.gc` collects.
     pub explicit_gc: bool,
+    /// `--finalization`.
+    pub finalization: bool,
+    /// `-XX:+ExitOnOutOfMemoryError`.
+    pub exit_on_out_of_memory: bool,
+    /// Whether a `NullPointerException` says what was null.
+    pub helpful_null_pointers: bool,
+    /// False for `-Xrs`, which leaves signals at their default actions.
+    pub handle_signals: bool,
+    /// `-XX:ActiveProcessorCount`.
+    pub processors: Option<usize>,
+    /// The most frames that an exception records.
+    pub max_stack_trace_depth: usize,
     /// Whether classes outside the boot loader are verified.
     pub verify: bool,
     /// `--enable-preview`.
@@ -41,6 +53,24 @@ pub struct Options {
     pub arguments: Vec<OsString>,
 }
 
+impl Options {
+    /// The value that the command line gives a system property.
+    pub fn property(&self, name: &str) -> Option<&OsStr> {
+        self.properties.iter().rfind(|(key, _)| key == name).map(|(_, value)| value.as_os_str())
+    }
+
+    /// The module and the path of each `--patch-module`.
+    pub(crate) fn patches(&self) -> impl Iterator<Item = (&str, &str)> {
+        let patches = self.properties.iter().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"jdk.module.patch."));
+        patches.filter_map(|(_, patch)| patch.to_str()?.split_once('='))
+    }
+
+    /// Sets a system property.
+    pub fn set_property(&mut self, name: impl Into<OsString>, value: impl Into<OsString>) {
+        self.properties.push((name.into(), value.into()));
+    }
+}
+
 impl Default for Options {
     fn default() -> Self {
         Self {
@@ -50,6 +80,12 @@ impl Default for Options {
             stress_interval: None,
             verify_heap: false,
             explicit_gc: true,
+            finalization: true,
+            exit_on_out_of_memory: false,
+            helpful_null_pointers: true,
+            handle_signals: true,
+            processors: None,
+            max_stack_trace_depth: 1024,
             verify: true,
             enable_preview: false,
             verbose_class: false,

@@ -1,3 +1,59 @@
-//! Natives.
+//! The natives of `java.lang` and of the internal classes under it: objects, threads, loaders, modules and `Unsafe`.
+//!
+//! In HotSpot most of these pass through a C function of `libjava` that only calls back into the VM. Here they are
+//! bound directly, so their classes' `registerNatives` have nothing to do.
 
-pub(crate) const TABLES: &[&[crate::declare::ClassNatives]] = &[];
+mod access_control;
+pub(crate) mod arraycopy;
+mod assertions;
+pub(crate) mod class_loader;
+mod continuation;
+pub(crate) mod dump;
+pub(crate) mod lifecycle;
+mod module;
+mod object;
+mod os_thread;
+mod reference;
+mod scoped;
+pub(crate) mod services;
+pub(crate) mod signal;
+pub(crate) mod system;
+pub(crate) mod thread;
+mod unsafe_access;
+mod unsafe_memory;
+mod unsafe_objects;
+
+use runtime::{Thread, Thrown, exceptions};
+
+pub(crate) const TABLES: &[&[crate::declare::ClassNatives]] = &[
+    object::NATIVES,
+    system::NATIVES,
+    thread::NATIVES,
+    unsafe_access::NATIVES,
+    unsafe_memory::NATIVES,
+    unsafe_objects::NATIVES,
+    class_loader::NATIVES,
+    assertions::NATIVES,
+    module::NATIVES,
+    reference::NATIVES,
+    access_control::NATIVES,
+    services::NATIVES,
+    signal::NATIVES,
+    scoped::NATIVES,
+    continuation::NATIVES,
+];
+
+/// The body of a native that prepares, or tells of, something that this VM does not have.
+fn nothing(_: &Thread) {}
+
+/// Refuses a feature of HotSpot that rjvm does not have.
+fn unsupported(thread: &Thread, feature: &str) -> Thrown {
+    thread.throw(exceptions::UNSUPPORTED_OPERATION, format_args!("rjvm does not support {feature}"))
+}
+
+/// The internal spelling of the class or package name in a string: `java/lang/String`.
+fn internal_name(string: runtime::Object) -> Vec<u8> {
+    let mut name = string.to_mutf8();
+    name.iter_mut().filter(|byte| **byte == b'.').for_each(|byte| *byte = b'/');
+    name
+}

@@ -30,6 +30,14 @@ pub struct Activation {
     pub frame: Frame,
 }
 
+impl Activation {
+    /// The reference parameter in `slot` of a method that never assigns to it, and that is not inlined.
+    pub fn argument(&self, thread: &Thread, slot: u32) -> Option<crate::Object> {
+        assert!(self.method == self.frame.code.method, "{} has a frame of its own", self.method);
+        thread.handle(Ref::from_bits(self.frame.fp.get(slot) as u32))
+    }
+}
+
 /// The frames of a stack, innermost first.
 #[derive(Clone)]
 pub struct Frames {

@@ -88,6 +88,11 @@ impl Thread {
         self.handle(self.carrier.get())
     }
 
+    /// [`Self::carrier_object`] of a stopped thread, for another one to make a handle of.
+    pub fn carrier_ref(&self) -> Ref {
+        self.carrier.get()
+    }
+
     /// The cache that `ScopedValue` keeps for each thread.
     pub fn scoped_value_cache(&self) -> Option<Object> {
         self.handle(self.scoped_value_cache.get())

@@ -214,14 +214,25 @@ impl Thread {
         self.fp.set(if header.distance == 0 { Fp::NONE } else { boundary.below(header.distance) });
     }
 
+    fn nearest_boundary(&self) -> Fp {
+        let mut frame = self.fp.get();
+        while frame.header().entry != Ip::NONE {
+            frame = frame.below(frame.header().distance);
+        }
+        frame
+    }
+
+    /// The frame whose Rust or C code made the innermost call into Java, unless that call is the thread's first.
+    pub fn frame_below_boundary(&self) -> Option<Fp> {
+        let boundary = self.nearest_boundary();
+        let distance = boundary.header().distance;
+        (distance != 0).then(|| boundary.below(distance))
+    }
+
     /// Copies the frames above the nearest boundary frame, and takes their monitors along. The caller then
     /// abandons them on the stack.
     pub fn freeze(&self) -> FrozenFrames {
-        let top = self.fp.get();
-        let mut boundary = top;
-        while boundary.header().entry != Ip::NONE {
-            boundary = boundary.below(boundary.header().distance);
-        }
+        let (top, boundary) = (self.fp.get(), self.nearest_boundary());
         let offset = ((top.address() - boundary.address()) / size_of::<u64>()) as u32;
         let length = HEADER_SLOTS + offset + top.header().entry.code().map_or(0, |code| code.frame_slots);
         let mut slots: Box<[u64]> = (0..length).map(|slot| boundary.below(HEADER_SLOTS).get(slot)).collect();

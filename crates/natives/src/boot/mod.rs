@@ -1,0 +1,111 @@
+//! Starting the VM and ending the process.
+//!
+//! The library initialises itself in three phases: system properties and the standard streams, then the module
+//! system, then the application's class loader. Before those, the VM makes by hand what every Java method takes for
+//! granted: the thread that it runs in, and that thread's group.
+
+mod crash;
+pub(crate) mod exit;
+pub(crate) mod properties;
+
+use std::fmt;
+use std::sync::atomic::Ordering::Release;
+
+use classloader::{Image, Jdk};
+use heap::Heap;
+use runtime::{
+    Hooks, Interpreter, Known, KnownMethod, Observer, Options, Result, Thread, Thrown, Universe, Value, Vm, exceptions,
+    vm,
+};
+
+pub use crash::on_crash;
+pub(crate) use crash::with_signal_stack;
+
+use crate::lang::{dump, lifecycle, signal};
+use crate::{Natives, jni};
+
+static INIT_PHASE_1: KnownMethod = KnownMethod::new("java/lang/System", "initPhase1", "()V");
+static INIT_PHASE_2: KnownMethod = KnownMethod::new("java/lang/System", "initPhase2", "(ZZ)I");
+static INIT_PHASE_3: KnownMethod = KnownMethod::new("java/lang/System", "initPhase3", "()V");
+
+/// Why the VM did not start. `java` prints this on standard output, and exits with status 1.
+#[derive(Debug)]
+pub enum BootError {
+    /// The VM's own part failed, for this reason.
+    Vm(String),
+    /// The module system refused its configuration, and the library has printed why.
+    Reported,
+}
+
+impl fmt::Display for BootError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Vm(cause) => writeln!(formatter, "Error occurred during initialization of VM\n{cause}"),
+            Self::Reported => Ok(()),
+        }
+    }
+}
+
+impl std::error::Error for BootError {}
+
+/// Creates the VM and initialises the JDK's library. The calling OS thread becomes the Java thread "main".
+pub fn boot(
+    options: Options,
+    jdk: Jdk,
+    interpreter: &'static dyn Interpreter,
+    observer: Option<&'static dyn Observer>,
+) -> std::result::Result<&'static Thread, BootError> {
+    crash::install_handlers();
+    let image = Image::open(&jdk.image_path()).map_err(|error| BootError::Vm(error.to_string()))?;
+    let heap = Heap::new(options.heap())
+        .map_err(|error| BootError::Vm(format!("Could not reserve enough space for object heap: {error}")))?;
+    Vm::create(options, jdk, image, heap, Universe::empty(), Hooks { interpreter, platform: &Natives, observer });
+    let attachment = vm().threads.register(vm().options.stack_size, None);
+    let thread = attachment.ok_or_else(|| BootError::Vm("Could not reserve the main thread's stack".into()))?.enter();
+    match thread.scope(|| initialize_library(thread)) {
+        Ok(true) => vm().booted.store(true, Release),
+        Ok(false) => return Err(BootError::Reported),
+        Err(Thrown) => return Err(BootError::Vm(dump::take_exception_text(thread))),
+    }
+    Ok(thread)
+}
+
+/// Returns whether the module system accepted its options.
+fn initialize_library(thread: &Thread) -> Result<bool> {
+    let initialize = |names: &[&str]| names.iter().try_for_each(|name| thread.boot_class(name)?.initialize(thread));
+    Known::load(thread)?;
+    jni::load_libjava(thread)?;
+    initialize(&["java/lang/String", "java/lang/System", "java/lang/Class"])?;
+    set_unsafe_constants(thread)?;
+    lifecycle::create_main_thread(thread)?;
+    // These tell other packages how to reach their internals, or start the threads that process references.
+    initialize(&["java/lang/Module", "java/lang/reflect/Method", "java/lang/ref/Finalizer"])?;
+    signal::install(thread)?;
+    INIT_PHASE_1.call(thread, &[])?;
+    // There may be no room to initialise these when they are needed.
+    initialize(&[exceptions::OUT_OF_MEMORY, exceptions::STACK_OVERFLOW])?;
+    let (to_stderr, with_stack_trace) = (false, log::log_enabled!(log::Level::Debug));
+    if INIT_PHASE_2.call(thread, &[to_stderr.into(), with_stack_trace.into()])?.int() != 0 {
+        return Ok(false);
+    }
+    INIT_PHASE_3.call(thread, &[]).map(|_| true)
+}
+
+/// Overwrites the placeholders that the class's initialiser stores.
+fn set_unsafe_constants(thread: &Thread) -> Result<()> {
+    let class = thread.boot_class("jdk/internal/misc/UnsafeConstants")?;
+    class.initialize(thread)?;
+    // SAFETY: the call has no preconditions.
+    let page_size = unsafe { libc::sysconf(libc::_SC_PAGESIZE) };
+    let constants: [(&str, Value); 4] = [
+        ("ADDRESS_SIZE0", (size_of::<usize>() as i32).into()),
+        ("PAGE_SIZE", (page_size as i32).into()),
+        ("BIG_ENDIAN", cfg!(target_endian = "big").into()),
+        ("UNALIGNED_ACCESS", true.into()),
+    ];
+    for (name, value) in constants {
+        let field = class.field_named(name).ok_or_else(|| thread.throw(exceptions::NO_SUCH_FIELD, name))?;
+        class.mirror(thread)?.set_field(field, value);
+    }
+    Ok(())
+}

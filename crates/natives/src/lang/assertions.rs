@@ -1,0 +1,49 @@
+//! Which classes run their `assert` statements, by `-ea` and `-da`.
+
+use runtime::{Class, KnownClass, Object, Result, Thread, Value, vm};
+
+use crate::declare::ClassNatives;
+
+pub(super) const NATIVES: &[ClassNatives] = natives! {
+    "java/lang/Class" { "desiredAssertionStatus0" => is_enabled }
+    "java/lang/ClassLoader" { "retrieveDirectives" => directives }
+};
+
+/// The options that name packages, or those that name classes, in command-line order.
+fn scopes(of_packages: bool) -> impl Iterator<Item = (&'static str, bool)> {
+    vm().options.scoped_assertions.iter().filter_map(move |(scope, enabled)| {
+        let package = scope.strip_suffix("...");
+        (package.is_some() == of_packages).then_some((package.unwrap_or(scope), *enabled))
+    })
+}
+
+/// The class's own option counts, or else that of its innermost package that has one.
+fn is_enabled(_: &Thread, class: &Class) -> bool {
+    let options = &vm().options;
+    let default = if class.loader.is_boot() { options.system_assertions } else { options.user_assertions };
+    if options.scoped_assertions.is_empty() {
+        return default;
+    }
+    let last_for = |name: &str, of_packages| scopes(of_packages).filter(|scope| scope.0 == name).last();
+    let package = runtime::dotted(class.package());
+    let mut packages = std::iter::successors(Some(&*package), |name| Some(name.rsplit_once('.')?.0));
+    let scope = last_for(&class.to_string(), false).or_else(|| packages.find_map(|name| last_for(name, true)));
+    scope.map_or(default, |(_, enabled)| enabled)
+}
+
+/// The same options, for a loader whose assertion status the program changes.
+fn directives(thread: &Thread) -> Result<Object> {
+    static DIRECTIVES: KnownClass = KnownClass::new("java/lang/AssertionStatusDirectives");
+    let directives = thread.construct(DIRECTIVES.get(thread)?, "()V", &[])?;
+    let set = |name, value: Value| directives.class().field_named(name).map(|field| directives.set_field(field, value));
+    for (of_packages, names_field, enabled_field) in
+        [(false, "classes", "classEnabled"), (true, "packages", "packageEnabled")]
+    {
+        let (names, enabled): (Vec<_>, Vec<_>) = scopes(of_packages).unzip();
+        let names = names.into_iter().map(|name| thread.new_string(name).map(Some)).collect::<Result<Vec<_>>>()?;
+        set(names_field, thread.new_object_array(vm().known().string, &names)?.into());
+        set(enabled_field, thread.new_primitive_array(&enabled)?.into());
+    }
+    set("deflt", vm().options.user_assertions.into());
+    Ok(directives)
+}

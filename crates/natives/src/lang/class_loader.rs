@@ -1,0 +1,155 @@
+//! `ClassLoader` and `BootLoader`: defining classes from Java's bytes, and finding those that a loader has.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use classfile::mutf8;
+use runtime::{Class, Definition, Hidden, KnownField, Loader, Object, Result, Thread, exceptions, vm};
+
+use super::services::direct_buffer;
+use super::{internal_name, nothing};
+use crate::boot::properties::os_string;
+use crate::declare::ClassNatives;
+
+pub(super) const NATIVES: &[ClassNatives] = natives! {
+    "java/lang/ClassLoader" {
+        "registerNatives" => nothing,
+        "defineClass0" => define_for_lookup,
+        "defineClass1" => define_from_array,
+        "defineClass2" => define_from_buffer,
+        "findBootstrapClass" => find_boot_class,
+        "findLoadedClass0" => |_: &Thread, loader: &Loader, name: Option<Object>| loader.find_loaded(&internal_name(name?)),
+    }
+    "jdk/internal/loader/BootLoader" {
+        "getSystemPackageNames" => boot_packages,
+        "getSystemPackageLocation" => boot_package_location,
+    }
+    "jdk/internal/jimage/NativeImageBuffer" { "getNativeMap" => mapped_image }
+    "jdk/internal/misc/Unsafe" { "defineClass0" => define_unchecked }
+};
+
+// The flags of `defineClass0`.
+const NESTMATE: i32 = 1;
+const HIDDEN: i32 = 2;
+const STRONG: i32 = 4;
+
+fn copy_of(thread: &Thread, array: Object, offset: i32, length: i32) -> Result<Vec<u8>> {
+    let range = usize::try_from(offset).ok().zip(usize::try_from(length).ok());
+    let copy = array.with_bytes(|bytes| Some(bytes.get(range?.0..)?.get(..range?.1)?.to_vec()));
+    copy.ok_or_else(|| thread.throw_optional(exceptions::ARRAY_INDEX, None))
+}
+
+fn define(
+    thread: &Thread,
+    loader: &'static Loader,
+    name: Option<Object>,
+    bytes: Vec<u8>,
+    protection_domain: Option<Object>,
+    source: Option<String>,
+) -> Result<&'static Class> {
+    let (name, source) = (name.map(internal_name), source.as_deref().or(Some("__JVM_DefineClass__")));
+    let definition = Definition { name: name.as_deref(), source, protection_domain, ..Definition::default() };
+    loader.define(thread, bytes.into(), definition)
+}
+
+#[expect(clippy::too_many_arguments, reason = "they are the Java method's")]
+fn define_from_array(
+    thread: &Thread,
+    loader: &'static Loader,
+    name: Option<Object>,
+    array: Object,
+    offset: i32,
+    length: i32,
+    domain: Option<Object>,
+    source: Option<String>,
+) -> Result<&'static Class> {
+    define(thread, loader, name, copy_of(thread, array, offset, length)?, domain, source)
+}
+
+#[expect(clippy::too_many_arguments, reason = "they are the Java method's")]
+fn define_from_buffer(
+    thread: &Thread,
+    loader: &'static Loader,
+    name: Option<Object>,
+    buffer: Object,
+    offset: i32,
+    length: i32,
+    domain: Option<Object>,
+    source: Option<String>,
+) -> Result<&'static Class> {
+    static ADDRESS: KnownField = KnownField::new("java/nio/Buffer", "address");
+    let start = buffer.get::<i64>(ADDRESS.offset(thread)?) + i64::from(offset);
+    // SAFETY: the library passes the position and the remaining bytes of a direct buffer, which the argument keeps.
+    let bytes =
+        if length > 0 { unsafe { std::slice::from_raw_parts(start as *const u8, length as usize) } } else { &[] };
+    define(thread, loader, name, bytes.to_vec(), domain, source)
+}
+
+#[expect(clippy::too_many_arguments, reason = "they are the Java method's")]
+fn define_unchecked(
+    thread: &Thread,
+    _: Object,
+    name: Option<Object>,
+    array: Object,
+    offset: i32,
+    length: i32,
+    loader: &'static Loader,
+    domain: Option<Object>,
+) -> Result<&'static Class> {
+    define_from_array(thread, loader, name, array, offset, length, domain, None)
+}
+
+/// `Lookup.defineClass` and `Lookup.defineHiddenClass`.
+#[expect(clippy::too_many_arguments, reason = "they are the Java method's")]
+fn define_for_lookup(
+    thread: &Thread,
+    loader: &'static Loader,
+    lookup: &'static Class,
+    name: Option<Object>,
+    array: Object,
+    offset: i32,
+    length: i32,
+    protection_domain: Option<Object>,
+    initialize: bool,
+    flags: i32,
+    class_data: Option<Object>,
+) -> Result<Object> {
+    let nest_host = (flags & NESTMATE != 0).then(|| lookup.nest_host(thread)).transpose()?;
+    let hidden = (flags & HIDDEN != 0).then_some(Hidden { nest_host, is_strong: flags & STRONG != 0, class_data });
+    let (name, source) = (name.map(internal_name), lookup.to_string());
+    let definition =
+        Definition { name: name.as_deref(), source: Some(&source), protection_domain, hidden, ..Definition::default() };
+    let class = loader.define(thread, copy_of(thread, array, offset, length)?.into(), definition)?;
+    // Nothing else keeps a hidden class loaded.
+    let mirror = class.mirror(thread)?;
+    if initialize { class.initialize(thread) } else { class.link(thread) }.map(|()| mirror)
+}
+
+fn find_boot_class(thread: &Thread, name: Option<Object>) -> Result<Option<&'static Class>> {
+    name.map_or(Ok(None), |name| vm().universe.boot_loader.load(thread, &internal_name(name)))
+}
+
+/// The packages in which the boot loader has defined a class.
+fn boot_packages(thread: &Thread) -> Result<Object> {
+    let packages: BTreeSet<_> = vm().universe.boot_loader.loaded_classes().into_iter().map(Class::package).collect();
+    let names =
+        packages.into_iter().filter(|name| !name.is_empty()).map(|name| thread.new_string_mutf8(name).map(Some));
+    thread.new_object_array(vm().known().string, &names.collect::<Result<Vec<_>>>()?)
+}
+
+fn boot_package_location(thread: &Thread, package: Object) -> Result<Option<Object>> {
+    let (package, classes) = (package.to_mutf8(), vm().universe.boot_loader.loaded_classes());
+    let Some(class) = classes.into_iter().find(|class| class.package() == package) else { return Ok(None) };
+    if let Some(module) = class.module.name() {
+        return thread.new_string(&format!("jrt:/{module}")).map(Some);
+    }
+    let found = vm().boot_class_path.find_class(&mutf8::to_string_lossy(class.name)).ok().flatten();
+    found.map(|found| os_string(thread, found.entry.path().as_os_str())).transpose()
+}
+
+/// Shares the VM's mapping of the JDK's image with the library, which otherwise makes its own.
+fn mapped_image(thread: &Thread, path: String) -> Result<Option<Object>> {
+    let bytes = vm().image.mapped_bytes();
+    let is_ours = Path::new(&path) == vm().jdk.image_path();
+    is_ours.then(|| direct_buffer(thread, bytes.as_ptr().cast_mut(), bytes.len())).transpose()
+}

@@ -1,0 +1,192 @@
+//! How platform threads begin and end: started by Java code, or attached from outside as the main thread is.
+
+use std::cell::Cell;
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
+
+use parking_lot::{Condvar, Mutex};
+use runtime::{Attachment, Fp, Global, KnownClass, KnownMethod, Object, Result, Thread, ThreadStatus, Value, vm};
+
+use super::thread::{NEXT_ID, THREAD, id, is_daemon, locate, name, number};
+use super::{dump, os_thread};
+
+static GROUP: KnownClass = KnownClass::new("java/lang/ThreadGroup");
+static RUN: KnownMethod = KnownMethod::new("java/lang/Thread", "run", "()V");
+static EXIT: KnownMethod = KnownMethod::new("java/lang/Thread", "exit", "()V");
+static DISPATCH_UNCAUGHT: KnownMethod =
+    KnownMethod::new("java/lang/Thread", "dispatchUncaughtException", "(Ljava/lang/Throwable;)V");
+
+/// `Thread.NORM_PRIORITY`.
+const NORMAL_PRIORITY: i32 = 5;
+
+/// A thread that asks for a smaller stack gets this one, as on HotSpot.
+const MIN_STACK_SIZE: usize = 128 * 1024;
+
+/// The two groups that the VM makes.
+pub(super) struct Groups {
+    pub system: Global,
+    pub main: Global,
+}
+
+pub(super) static GROUPS: OnceLock<Groups> = OnceLock::new();
+
+/// Numbers of platform threads.
+#[derive(Clone, Copy)]
+pub(crate) struct Counts {
+    pub live: u32,
+    /// The daemons among the live ones.
+    pub daemon: u32,
+    pub peak: u32,
+    pub started: u64,
+}
+
+static COUNTS: Mutex<Counts> = Mutex::new(Counts { live: 0, daemon: 0, peak: 0, started: 0 });
+static THREAD_ENDED: Condvar = Condvar::new();
+
+thread_local! {
+    /// Whether the calling thread was counted as a daemon.
+    static IS_DAEMON: Cell<bool> = const { Cell::new(false) };
+}
+
+pub(crate) fn counts() -> Counts {
+    *COUNTS.lock()
+}
+
+pub(crate) fn reset_peak() {
+    let mut counts = COUNTS.lock();
+    counts.peak = counts.live;
+}
+
+fn count_start(is_daemon: bool) {
+    let mut counts = COUNTS.lock();
+    counts.live += 1;
+    counts.daemon += u32::from(is_daemon);
+    counts.peak = counts.peak.max(counts.live);
+    counts.started += 1;
+}
+
+fn count_end(is_daemon: bool) {
+    let mut counts = COUNTS.lock();
+    counts.live -= 1;
+    counts.daemon -= u32::from(is_daemon);
+    THREAD_ENDED.notify_all();
+}
+
+/// Returns when only daemons are left. The caller is not attached.
+pub(crate) fn wait_for_user_threads() {
+    THREAD_ENDED.wait_while(&mut COUNTS.lock(), |counts| counts.live > counts.daemon);
+}
+
+fn set(thread: &Thread, object: Object, field: &str, value: impl Into<Value>) {
+    if let Some((owner, field)) = locate(thread, object, field) {
+        owner.set_field(field, value.into());
+    }
+}
+
+/// `Thread.start0`.
+pub(super) fn start(thread: &Thread, object: Object) -> Result<()> {
+    let refused = || {
+        let message = "unable to create native thread: possibly out of memory or process/resource limits reached";
+        thread.throw_out_of_memory(message)
+    };
+    let stack_size = match number(thread, object, "stackSize") {
+        ..=0 => vm().options.stack_size,
+        asked => MIN_STACK_SIZE.max(asked as usize),
+    };
+    let is_daemon = is_daemon(thread, object);
+    let attachment = vm().threads.register(stack_size, Some((thread, object))).ok_or_else(refused)?;
+    set(thread, object, "threadStatus", ThreadStatus::Runnable as i32);
+    count_start(is_daemon);
+    thread.blocking(|| os_thread::spawn(stack_size, (attachment, is_daemon), run)).map_err(|(attachment, _)| {
+        count_end(is_daemon);
+        set(thread, object, "threadStatus", 0);
+        thread.cancel(attachment);
+        refused()
+    })
+}
+
+/// The whole life of a started thread.
+fn run((attachment, is_daemon): (Attachment, bool)) {
+    let thread = attachment.enter();
+    IS_DAEMON.set(is_daemon);
+    if let Some(object) = thread.carrier_object() {
+        os_thread::set_name(&name(thread, object));
+        _ = RUN.call(thread, &[object.into()]);
+    }
+    detach(thread);
+}
+
+/// Makes the first thread groups, and the `java.lang.Thread` of the thread that boots.
+pub(crate) fn create_main_thread(thread: &Thread) -> Result<()> {
+    let class = GROUP.get(thread)?;
+    let (system, name) = (thread.construct(class, "()V", &[])?, thread.new_string("main")?);
+    let descriptor = "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V";
+    let main = thread.construct(class, descriptor, &[Value::NULL, system.into(), name.into()])?;
+    GROUPS.get_or_init(|| Groups { system: Global::new(system), main: Global::new(main) });
+    let object = adopt(thread, Some(name), main, false)?;
+    NEXT_ID.store(id(thread, object) + 1, Relaxed);
+    count_start(false);
+    Ok(())
+}
+
+/// Makes the `java.lang.Thread` for a thread that already runs. Its constructor takes it for its own parent.
+fn adopt(thread: &Thread, name: Option<Object>, group: Object, is_daemon: bool) -> Result<Object> {
+    static NAMED: KnownMethod =
+        KnownMethod::new("java/lang/Thread", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V");
+    static NUMBERED: KnownMethod =
+        KnownMethod::new("java/lang/Thread", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V");
+    let object = thread.new_instance(THREAD.initialized(thread)?)?;
+    thread.bind_object(object);
+    set(thread, object, "priority", NORMAL_PRIORITY);
+    let constructor = if name.is_some() { &NAMED } else { &NUMBERED };
+    thread.call(constructor.get(thread)?, &[object.into(), group.into(), name.into()])?;
+    set(thread, object, "daemon", is_daemon);
+    thread.set_status(ThreadStatus::Runnable);
+    Ok(object)
+}
+
+/// Makes the calling OS thread a Java thread, in the main group unless another is given. `None` if memory has run out.
+pub(crate) fn attach(name: Option<&str>, group: Option<&Global>, is_daemon: bool) -> Option<&'static Thread> {
+    let group = group.or(GROUPS.get().map(|groups| &groups.main))?.object();
+    let thread = vm().threads.register(vm().options.stack_size, None)?.enter();
+    let adopted = thread.scope(|| {
+        let object = adopt(thread, name.map(|name| thread.new_string(name)).transpose()?, group, is_daemon)?;
+        // Only JDK 17's groups list their threads.
+        let add = GROUP.get(thread)?.declared_method("add", "(Ljava/lang/Thread;)V");
+        add.map_or(Ok(()), |add| thread.call(add, &[group.into(), object.into()]).map(drop))
+    });
+    if adopted.is_err() {
+        thread.detach();
+        return None;
+    }
+    IS_DAEMON.set(is_daemon);
+    count_start(is_daemon);
+    Some(thread)
+}
+
+/// Ends the calling thread, which has no frames. A pending exception counts as uncaught.
+pub(crate) fn detach(thread: &Thread) {
+    if let Some(object) = thread.carrier_object() {
+        if let Some(exception) = thread.take_exception() {
+            dispatch_uncaught(thread, object, exception);
+        }
+        _ = EXIT.call(thread, &[object.into()]);
+        thread.take_exception();
+        // `Thread.join` waits on the thread's own monitor, which detaching releases.
+        thread.enter_monitor(object, Fp::NONE);
+        thread.set_status(ThreadStatus::Terminated);
+        object.set(vm().known().thread_eetop, 0_i64);
+        _ = thread.notify(object, true);
+    }
+    count_end(IS_DAEMON.get());
+    thread.detach();
+}
+
+fn dispatch_uncaught(thread: &Thread, object: Object, exception: Object) {
+    _ = DISPATCH_UNCAUGHT.call(thread, &[object.into(), exception.into()]);
+    if let Some(second) = thread.take_exception() {
+        let (class, name) = (second.class(), name(thread, object));
+        let line = format!("\nException: {class} thrown from the UncaughtExceptionHandler in thread \"{name}\"\n");
+        dump::print(thread, std::io::stderr(), &line);
+    }
+}

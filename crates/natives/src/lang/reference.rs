@@ -1,0 +1,29 @@
+//! `java.lang.ref`. The collector finds the references to clear, and the library's own threads enqueue them.
+
+use runtime::{Object, Thread, vm};
+
+use super::nothing;
+use crate::declare::ClassNatives;
+
+pub(super) const NATIVES: &[ClassNatives] = natives! {
+    "java/lang/ref/Reference" {
+        "getAndClearReferencePendingList" => Thread::take_pending_references,
+        "hasReferencePendingList" => Thread::has_pending_references,
+        "waitForReferencePendingList" => Thread::wait_for_pending_references,
+        "refersTo0" => refers_to,
+        "clear0" => clear,
+    }
+    "java/lang/ref/PhantomReference" { "refersTo0" => refers_to, "clear0" => clear }
+    "java/lang/ref/Finalizer" {
+        "isFinalizationEnabled" => |_: &Thread| vm().options.finalization,
+        "reportComplete" => nothing,
+    }
+};
+
+fn refers_to(thread: &Thread, reference: Object, object: Option<Object>) -> bool {
+    reference.get_object(thread, vm().known().reference_referent) == object
+}
+
+fn clear(_: &Thread, reference: Object) {
+    reference.set_object(vm().known().reference_referent, None);
+}

@@ -1,0 +1,85 @@
+//! Small questions that the library asks about the VM: its arguments, its clock, its counters and its features.
+
+use runtime::{KnownClass, Object, Result, Thread, Value, vm};
+
+use super::system::{nano_time, since_epoch};
+use super::{nothing, unsupported};
+use crate::boot::properties::os_strings;
+use crate::declare::ClassNatives;
+
+pub(super) const NATIVES: &[ClassNatives] = natives! {
+    "jdk/internal/misc/VM" {
+        "initialize" => nothing,
+        "latestUserDefinedLoader0" => latest_user_loader,
+        "getNanoTimeAdjustment" => nanoseconds_after,
+        "getRuntimeArguments" => |thread: &Thread| os_strings(thread, &vm().options.arguments),
+    }
+    // HotSpot's class data sharing is neither in use nor being prepared.
+    "jdk/internal/misc/CDS" {
+        "isDumpingClassList0" | "isDumpingArchive0" | "isSharingEnabled0" | "needsClassInitBarrier0" => |_: &Thread| false,
+        "getCDSConfigStatus" => |_: &Thread| 0,
+        "getRandomSeedForDumping" => |_: &Thread| 0_i64,
+        "initializeFromArchive" | "defineArchivedModules" | "logLambdaFormInvoker" => nothing,
+        "dumpClassList" | "dumpDynamicArchive" => |thread: &Thread| Err::<(), _>(unsupported(thread, "CDS archives")),
+    }
+    "jdk/internal/misc/PreviewFeatures" { "isPreviewEnabled" => |_: &Thread| vm().options.enable_preview }
+    "java/util/concurrent/atomic/AtomicLong" { "VMSupportsCS8" => |_: &Thread| true }
+    // The counters are private to the process, as under HotSpot's `-XX:+PerfDisableSharedMem`.
+    "jdk/internal/perf/Perf" {
+        "registerNatives" | "detach" => nothing,
+        "createLong" => create_long_counter,
+        "createByteArray" => create_text_counter,
+        "highResCounter" => nano_time,
+        "highResFrequency" => |_: &Thread| 1_000_000_000_i64,
+        "attach" | "attach0" => |thread: &Thread| Err::<(), _>(unsupported(thread, "attaching to performance counters")),
+    }
+    // Without a compiler there are no vector registers, and the library then computes lane by lane.
+    "jdk/internal/vm/vector/VectorSupport" {
+        "registerNatives" => |_: &Thread| 0,
+        "getMaxLaneCount" => |_: &Thread| -1,
+        "getCPUFeatures" => |_: &Thread| String::new(),
+    }
+};
+
+/// The loader of the innermost method that is not the JDK's, for deserialisation.
+fn latest_user_loader(thread: &Thread) -> Option<Object> {
+    let mut classes = thread.activations().map(|activation| activation.method.class);
+    let is_reflection = |class: &runtime::Class| class.extends_boot_class("jdk/internal/reflect/MagicAccessorImpl");
+    classes.find(|class| !class.loader.is_privileged() && !is_reflection(class))?.loader.object(thread)
+}
+
+/// The time since `seconds` after the epoch, or -1 if that is too far from now.
+fn nanoseconds_after(_: &Thread, seconds: i64) -> i64 {
+    let now = since_epoch();
+    let difference = (now.as_secs() as i64).saturating_sub(seconds);
+    if difference.unsigned_abs() >= 1 << 32 { -1 } else { difference * 1_000_000_000 + i64::from(now.subsec_nanos()) }
+}
+
+/// A `ByteBuffer` over memory that it does not own.
+pub(crate) fn direct_buffer(thread: &Thread, address: *mut u8, length: usize) -> Result<Object> {
+    static BUFFER: KnownClass = KnownClass::new("java/nio/DirectByteBuffer");
+    let (descriptor, length): (_, Value) = if vm().jdk.feature_version() < 21 {
+        ("(JI)V", (length as i32).into())
+    } else {
+        ("(JJ)V", (length as i64).into())
+    };
+    thread.construct(BUFFER.get(thread)?, descriptor, &[(address as i64).into(), length])
+}
+
+fn create_long_counter(thread: &Thread, _: Object, _name: Object, _: i32, _: i32, value: i64) -> Result<Object> {
+    direct_buffer(thread, Box::into_raw(Box::new(value)).cast(), size_of::<i64>())
+}
+
+fn create_text_counter(
+    thread: &Thread,
+    _: Object,
+    _: Object,
+    _: i32,
+    _: i32,
+    value: Object,
+    size: i32,
+) -> Result<Object> {
+    let mut bytes = value.with_bytes(|bytes| bytes.to_vec());
+    bytes.resize(thread.array_length(size)?, 0);
+    direct_buffer(thread, bytes.leak().as_mut_ptr(), size as usize)
+}

@@ -1,0 +1,79 @@
+//! `System`, `Runtime` and `Shutdown`.
+
+use std::time::{Duration, SystemTime};
+
+use heap::CollectionKind;
+use runtime::{KnownField, Object, Result, Thread, vm};
+
+pub(crate) use super::arraycopy::arraycopy;
+use super::nothing;
+use crate::boot::{exit, properties};
+use crate::declare::ClassNatives;
+
+pub(super) const NATIVES: &[ClassNatives] = natives! {
+    "java/lang/System" {
+        "registerNatives" => nothing,
+        "arraycopy" => arraycopy,
+        "nanoTime" => nano_time,
+        "currentTimeMillis" => current_time_millis,
+        "identityHashCode" => |thread: &Thread, object: Option<Object>| object.map_or(0, |it| it.identity_hash(thread)),
+        "setIn0" => |thread: &Thread, stream| set_stream(thread, &IN, stream),
+        "setOut0" => |thread: &Thread, stream| set_stream(thread, &OUT, stream),
+        "setErr0" => |thread: &Thread, stream| set_stream(thread, &ERR, stream),
+    }
+    "java/lang/Runtime" {
+        "availableProcessors" => available_processors,
+        "maxMemory" => |_: &Thread| vm().heap.usage().max as i64,
+        "totalMemory" => |_: &Thread| vm().heap.usage().committed as i64,
+        "freeMemory" => free_memory,
+        "gc" => collect_garbage,
+    }
+    "java/lang/Shutdown" { "beforeHalt" => nothing, "halt0" => halt }
+    "jdk/internal/util/SystemProps$Raw" { "vmProperties" => properties::vm_properties }
+};
+
+static IN: KnownField = KnownField::new("java/lang/System", "in");
+static OUT: KnownField = KnownField::new("java/lang/System", "out");
+static ERR: KnownField = KnownField::new("java/lang/System", "err");
+
+/// The fields are final, so Java code cannot do this.
+fn set_stream(thread: &Thread, field: &KnownField, stream: Option<Object>) -> Result<()> {
+    field.write(thread, field.statics(thread)?, stream)
+}
+
+pub(crate) fn nano_time(_: &Thread) -> i64 {
+    let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: the pointer is to a `timespec`. `Instant` would hide the origin, which other processes share.
+    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &mut now) };
+    now.tv_sec * 1_000_000_000 + now.tv_nsec
+}
+
+pub(super) fn since_epoch() -> Duration {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+}
+
+pub(crate) fn current_time_millis(_: &Thread) -> i64 {
+    since_epoch().as_millis() as i64
+}
+
+pub(crate) fn available_processors(_: &Thread) -> i32 {
+    // Finding the container's quota reads several files.
+    static COUNT: std::sync::OnceLock<i32> = std::sync::OnceLock::new();
+    let found = || std::thread::available_parallelism().map_or(1, |count| count.get() as i32);
+    *COUNT.get_or_init(|| vm().options.processors.map_or_else(found, |count| count as i32))
+}
+
+fn free_memory(_: &Thread) -> i64 {
+    let usage = vm().heap.usage();
+    usage.committed.saturating_sub(usage.used) as i64
+}
+
+fn collect_garbage(thread: &Thread) {
+    if vm().options.explicit_gc {
+        thread.collect(CollectionKind::Full);
+    }
+}
+
+fn halt(_: &Thread, status: i32) {
+    exit::exit(status)
+}
