@@ -22,7 +22,8 @@ public class DefaultMethods {
 
     public static void main(String[] args) {
         A[] all = {
-            new Diamond(), new OnlyA(), new MoreSpecific(), new ClassWins(), new Chooses(), new Closed(), new SuperIsDefault(),
+            new Diamond(), new OnlyA(), new MoreSpecific(), new ClassWins(), new Chooses(), new Closed(),
+            new SuperIsDefault(),
             new SkipsALevel(), new ThroughC(), (Again) () -> "lambda"
         };
         for (A a : all) {

@@ -35,7 +35,8 @@ public class ObjectMethods {
             Show.line("a clone has its own hash", copy.hashCode() != hash || sheep.copy().hashCode() != hash);
         }
         Show.value("not cloneable", () -> new Goat().copy());
-        Show.line("identity", sheep.toString().endsWith("@" + Integer.toHexString(hash)), hash >= 0, System.identityHashCode(null));
+        Show.line("identity", sheep.toString().endsWith("@" + Integer.toHexString(hash)), hash >= 0,
+                System.identityHashCode(null));
         for (String name : "Z B C J F D S".split(" ")) {
             Show.line("ConstantValue", Constants.class.getDeclaredField(name).get(null));
         }

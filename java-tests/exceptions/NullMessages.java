@@ -42,10 +42,13 @@ public class NullMessages {
         }
     }
 
-    static void arrays(boolean[] z, byte[] b, char[] c, short[] s, int[] i, long[] j, float[] f, double[] d, Object[] o) {
+    static void arrays(boolean[] z, byte[] b, char[] c, short[] s, int[] i, long[] j, float[] f, double[] d,
+            Object[] o) {
         List<Show.Value> accesses = List.of(
-                () -> z[0], () -> b[0], () -> c[0], () -> s[0], () -> i[0], () -> j[0], () -> f[0], () -> d[0], () -> o[0],
-                () -> z[0] = true, () -> b[0] = 1, () -> c[0] = 1, () -> s[0] = 1, () -> i[0] = 1, () -> j[0] = 1, () -> f[0] = 1,
+                () -> z[0], () -> b[0], () -> c[0], () -> s[0], () -> i[0], () -> j[0], () -> f[0], () -> d[0],
+                () -> o[0],
+                () -> z[0] = true, () -> b[0] = 1, () -> c[0] = 1, () -> s[0] = 1, () -> i[0] = 1, () -> j[0] = 1,
+                () -> f[0] = 1,
                 () -> d[0] = 1, () -> o[0] = "", () -> j[0]++, () -> i.length, () -> o.clone());
         accesses.forEach(access -> Show.value("array", access));
     }

@@ -63,8 +63,8 @@ public class StackTraces {
         };
         Show.trace(Show.caught(() -> bridged.compareTo("")));
         for (StackTraceElement e : Thread.currentThread().getStackTrace()) {
-            Show.line("element", e.getClassLoaderName(), e.getModuleName(), e.getModuleVersion(), e.getClassName(), e.getMethodName(),
-                    e.getFileName(), e.getLineNumber(), e.isNativeMethod());
+            Show.line("element", e.getClassLoaderName(), e.getModuleName(), e.getModuleVersion(), e.getClassName(),
+                    e.getMethodName(), e.getFileName(), e.getLineNumber(), e.isNativeMethod());
         }
     }
 }

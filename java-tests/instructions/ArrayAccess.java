@@ -50,7 +50,8 @@ public class ArrayAccess {
                 }
             }
         }
-        Object[][] arrays = {new Object[1], new Number[1], new Comparable<?>[1], new int[1][], new Object[1][], new Cloneable[1], new String[0], null};
+        Object[][] arrays = {new Object[1], new Number[1], new Comparable<?>[1], new int[1][], new Object[1][],
+                new Cloneable[1], new String[0], null};
         for (Object[] array : arrays) {
             for (Object value : new Object[] {null, 1, "s", new int[0], new long[0], new String[0][0]}) {
                 store(array, 0, value);

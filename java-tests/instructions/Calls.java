@@ -75,8 +75,10 @@ public class Calls {
         Show.line("dispatch", shape.sides(), shape.doubled(), polygon.sides(), polygon.doubled(), polygon.describe());
         Show.line("private", polygon.secret(), ((Square) shape).secret(), polygon.seenInConstructor);
         Show.line("Object's methods through an interface", shape.hashCode(), shape.equals(polygon), shape.getClass());
-        Show.line("result", new Calls().mixed((byte) -1, 1L << 50, 1.5f, "o", -2.5, 'c', -3, (short) -4, true, 1e100, 7));
+        Show.line("result", new Calls().mixed((byte) -1, 1L << 50, 1.5f, "o", -2.5, 'c', -3, (short) -4, true, 1e100,
+                7));
         Show.line("recursion", ackermann(2, 3), depth(2000));
-        Show.line("array", args.equals(args), args.hashCode() == System.identityHashCode(args), args.getClass(), args.length);
+        Show.line("array", args.equals(args), args.hashCode() == System.identityHashCode(args), args.getClass(),
+                args.length);
     }
 }

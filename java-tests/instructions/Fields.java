@@ -68,7 +68,8 @@ public class Fields {
             so = x.o = x.vo = Integer.toHexString(value);
             x.show();
             showStatics();
-            Show.line("compound", x.b += 100, (int) x.c--, x.s *= 129, x.b >>>= 1, sb++, (int) ++sc, ss <<= 9, x.z ^= true);
+            Show.line("compound", x.b += 100, (int) x.c--, x.s *= 129, x.b >>>= 1, sb++, (int) ++sc, ss <<= 9,
+                    x.z ^= true);
             Derived.inherited++;
             x.show();
         }

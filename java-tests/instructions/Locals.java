@@ -50,7 +50,8 @@ public class Locals {
     }
 
     public static void main(String[] args) {
-        Show.line("forms", ints(1, 2, 3, 4, 5), floats(1, 2, 3, 4, 5), evenLongs(1L << 33, 2, 3), oddLongs(3, 1L << 34, 5));
+        Show.line("forms", ints(1, 2, 3, 4, 5), floats(1, 2, 3, 4, 5), evenLongs(1L << 33, 2, 3),
+                oddLongs(3, 1L << 34, 5));
         Show.line("forms", evenDoubles(0.5, 2, 3), oddDoubles(3, 0.25, 5), references("a", "b", "c", "d", "e"));
         reuse(0);
         reuse(1);

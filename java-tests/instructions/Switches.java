@@ -55,8 +55,10 @@ public class Switches {
     }
 
     public static void main(String[] args) {
-        for (int k : new int[] {Integer.MIN_VALUE, Integer.MIN_VALUE + 2, -1000, -3, -2, -1, 0, 1, 2, 3, 4, 1000, Integer.MAX_VALUE}) {
-            Show.line("switch", k, padded0(k), padded1(k), padded2(k), padded3(k), lookups(k), ends(k), fallsThrough(k));
+        for (int k : new int[] {Integer.MIN_VALUE, Integer.MIN_VALUE + 2, -1000, -3, -2, -1, 0, 1, 2, 3, 4, 1000,
+                Integer.MAX_VALUE}) {
+            Show.line("switch", k, padded0(k), padded1(k), padded2(k), padded3(k), lookups(k), ends(k),
+                    fallsThrough(k));
         }
     }
 }

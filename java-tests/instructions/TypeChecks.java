@@ -28,14 +28,16 @@ public class TypeChecks {
 
     public static void main(String[] args) {
         Object[] objects = {
-            null, new Object(), "s", new C1(), new C2(), new C9(), new C10(), new Sibling(), new int[0], new long[0], new int[0][],
+            null, new Object(), "s", new C1(), new C2(), new C9(), new C10(), new Sibling(), new int[0], new long[0],
+            new int[0][],
             new Object[0], new C1[0], new C10[0], new J[0], new J[0][], new Cloneable[0]
         };
         for (Object o : objects) {
-            Show.line("classes", o instanceof C1, o instanceof C8, o instanceof C9, o instanceof C10, o instanceof String);
+            Show.line("classes", o instanceof C1, o instanceof C8, o instanceof C9, o instanceof C10,
+                    o instanceof String);
             Show.line("interfaces", o instanceof I, o instanceof J, o instanceof Cloneable, o instanceof Serializable);
-            Show.line("arrays", o instanceof int[], o instanceof Object[], o instanceof Object[][], o instanceof I[], o instanceof C9[],
-                    o instanceof Cloneable[], o instanceof Serializable[], o instanceof I[][]);
+            Show.line("arrays", o instanceof int[], o instanceof Object[], o instanceof Object[][], o instanceof I[],
+                    o instanceof C9[], o instanceof Cloneable[], o instanceof Serializable[], o instanceof I[][]);
             for (int kind = 0; kind < 5; kind++) {
                 try {
                     Show.line("cast", cast(kind, o) == o);

@@ -28,10 +28,12 @@ public class Concatenation {
         String none = null;
         String empty = "";
         Object boxed = 'x';
-        Show.line("types", "" + z + b + s + c + i + j + f + d + none + boxed, c + "|" + wide, b + s + "" + b + s, none + none);
+        Show.line("types", "" + z + b + s + c + i + j + f + d + none + boxed, c + "|" + wide, b + s + "" + b + s,
+                none + none);
         Show.line("floats", "" + Float.NaN * f + 1 / d + (f + 0.1) + 1e-5f / f + 100.0 * (d + 1));
         Show.line("recipe tags", (i + "\u0001" + z + "a\u0002b" + j).chars().boxed().toList());
-        Show.line("a new string each time", empty + "a" == "a", (empty + empty) == empty, (empty + "a").equals("a"), (c + "").equals("\u00e9"));
+        Show.line("a new string each time", empty + "a" == "a", (empty + empty) == empty, (empty + "a").equals("a"),
+                (c + "").equals("\u00e9"));
         Show.line("objects", new Noisy("one") + "," + new Noisy(null) + "," + new Noisy("\u4e16"));
         Show.value("throwing", () -> "a" + new Noisy("fail"));
         StringBuilder changing = new StringBuilder("x");
@@ -41,6 +43,7 @@ public class Concatenation {
         String[] array = {"a"};
         array[0] += wide;
         Show.line("compound", none, boxed, array);
-        Show.line("long", "" + j + d + j + d + j + d + j + d + j + d + j + d + j + d + j + d + j + d + j + d + j + d + j + d + i + wide);
+        Show.line("long", "" + j + d + j + d + j + d + j + d + j + d + j + d + j + d + j + d + j + d + j + d + j + d
+                + j + d + i + wide);
     }
 }

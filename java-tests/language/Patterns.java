@@ -42,17 +42,26 @@ public class Patterns {
     }
 
     public static void main(String[] args) {
-        for (Shape shape : new Shape[] {Dot.SMALL, new Circle(2), new Group(new Circle(1), new Circle(2)), new Group(Dot.LARGE, new Circle(0)), null}) {
+        for (Shape shape : new Shape[] {Dot.SMALL, new Circle(2), new Group(new Circle(1), new Circle(2)),
+                new Group(Dot.LARGE, new Circle(0)), null}) {
             Show.value("shape", () -> describe(shape));
         }
         for (Object value : new Object[] {null, -1, 0, 1, 2L, "", "x", new int[0], args, new Faulty(1)}) {
             Show.value("object", () -> classify(value));
         }
         for (String text : new String[] {"a", "bb", "c", null}) {
-            Show.line("string", switch (text) { case "a" -> 1; case String s when s.length() > 1 -> 2; case null, default -> 3; });
+            Show.line("string", switch (text) {
+                case "a" -> 1;
+                case String s when s.length() > 1 -> 2;
+                case null, default -> 3;
+            });
         }
         for (Character c : List.of('a', '1', '-')) {
-            Show.line("char", switch (c) { case 'a' -> 1; case Character d when Character.isDigit(d) -> 2; default -> 3; });
+            Show.line("char", switch (c) {
+                case 'a' -> 1;
+                case Character d when Character.isDigit(d) -> 2;
+                default -> 3;
+            });
         }
         for (Dot dot : Dot.values()) {
             Show.line("enum", switch (dot) { case SMALL -> 1; case Dot d when args.length > 0 -> 2; case Dot d -> 3; });

@@ -10,11 +10,14 @@ public class ArrayCopies {
     }
 
     public static void main(String[] args) {
-        for (int[] move : new int[][] {{0, 1, 4}, {1, 0, 4}, {2, 2, 3}, {5, 5, 0}, {6, 0, 0}, {-1, 0, 1}, {0, -1, 1}, {0, 0, -1}, {0, 3, 3},
+        for (int[] move : new int[][] {{0, 1, 4}, {1, 0, 4}, {2, 2, 3}, {5, 5, 0}, {6, 0, 0}, {-1, 0, 1}, {0, -1, 1},
+                {0, 0, -1}, {0, 3, 3},
                 {1, 1, Integer.MAX_VALUE}}) {
             Object[] arrays = {
-                new boolean[] {true, false, true, true, false}, new byte[] {1, 2, 3, 4, 5}, "abcde".toCharArray(), new short[] {1, 2, 3, 4, 5},
-                new int[] {1, 2, 3, 4, 5}, new long[] {1, 2, 3, 4, 5}, new float[] {1, 2, 3, 4, 5}, new double[] {1, 2, 3, 4, 5}, "a b c d e".split(" ")
+                new boolean[] {true, false, true, true, false}, new byte[] {1, 2, 3, 4, 5}, "abcde".toCharArray(),
+                new short[] {1, 2, 3, 4, 5},
+                new int[] {1, 2, 3, 4, 5}, new long[] {1, 2, 3, 4, 5}, new float[] {1, 2, 3, 4, 5},
+                new double[] {1, 2, 3, 4, 5}, "a b c d e".split(" ")
             };
             for (Object array : arrays) {
                 copy(array, move[0], array, move[1], move[2]);
@@ -49,12 +52,14 @@ public class ArrayCopies {
             Arrays.fill(longs, length / 2, length, -5L << 32);
             byte[] changed = bytes.clone();
             Arrays.fill(changed, length * 7 / 8, length, (byte) 1);
-            Show.line("bulk", Arrays.hashCode(bytes), Arrays.hashCode(chars), Arrays.hashCode(longs), Arrays.equals(bytes, changed),
-                    Arrays.mismatch(bytes, changed), Arrays.compare(bytes, changed), Arrays.compareUnsigned(bytes, changed),
-                    Arrays.mismatch(longs, new long[length]), Arrays.equals(chars, chars.clone()));
+            Show.line("bulk", Arrays.hashCode(bytes), Arrays.hashCode(chars), Arrays.hashCode(longs),
+                    Arrays.equals(bytes, changed), Arrays.mismatch(bytes, changed), Arrays.compare(bytes, changed),
+                    Arrays.compareUnsigned(bytes, changed), Arrays.mismatch(longs, new long[length]),
+                    Arrays.equals(chars, chars.clone()));
         }
         double[] reals = {Double.NaN, 0d, -0d, -1};
         Arrays.sort(reals);
-        Show.line("doubles", reals, Arrays.equals(reals, reals.clone()), Arrays.equals(new float[] {0f}, new float[] {-0f}));
+        Show.line("doubles", reals, Arrays.equals(reals, reals.clone()),
+                Arrays.equals(new float[] {0f}, new float[] {-0f}));
     }
 }

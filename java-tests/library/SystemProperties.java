@@ -18,8 +18,10 @@ public class SystemProperties {
         }
         Show.line("java.home", System.getProperty("java.home").equals(System.getenv("JAVA_HOME")), System.getenv("TZ"));
         long before = System.nanoTime();
-        Show.line("clocks", System.nanoTime() >= before, Math.abs(Instant.now().toEpochMilli() - System.currentTimeMillis()) < 60_000);
-        Show.line("runtime", Runtime.version().feature(), Runtime.getRuntime().availableProcessors() > 0, System.mapLibraryName("x"));
+        Show.line("clocks", System.nanoTime() >= before,
+                Math.abs(Instant.now().toEpochMilli() - System.currentTimeMillis()) < 60_000);
+        Show.line("runtime", Runtime.version().feature(), Runtime.getRuntime().availableProcessors() > 0,
+                System.mapLibraryName("x"));
         PrintStream original = System.out;
         ByteArrayOutputStream captured = new ByteArrayOutputStream();
         for (int i = 0; i < 2000; i++) {

@@ -17,6 +17,7 @@
 //! ```
 
 mod app;
+mod browser;
 mod cache;
 mod comparison;
 mod compilation;
@@ -28,6 +29,7 @@ use std::env;
 use std::path::{self, Path, PathBuf};
 
 pub use app::run_app;
+pub use browser::Browser;
 pub use cache::cache_directory;
 pub use comparison::difference;
 pub use jdk::Jdk;
@@ -41,6 +43,6 @@ pub fn workspace_root() -> &'static Path {
 }
 
 /// The rjvm to test: the one that `RJVM` names, or else `built`, which is `env!("CARGO_BIN_EXE_rjvm")`.
-pub fn vm_under_test(built: &str) -> PathBuf {
-    path::absolute(env::var_os("RJVM").unwrap_or(built.into())).expect("RJVM is not empty")
+pub fn vm_under_test(built: impl AsRef<Path>) -> PathBuf {
+    path::absolute(env::var_os("RJVM").unwrap_or(built.as_ref().into())).expect("RJVM is not empty")
 }

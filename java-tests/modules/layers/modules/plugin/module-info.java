@@ -1,0 +1,3 @@
+module plugin {
+    provides java.util.function.Supplier with plugin.Plugin;
+}

@@ -1,0 +1,5 @@
+module app {
+    requires library;
+
+    uses library.api.Greeter;
+}

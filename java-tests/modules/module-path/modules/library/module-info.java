@@ -1,0 +1,5 @@
+module library {
+    exports library.api;
+
+    provides library.api.Greeter with library.internal.Hidden;
+}
