@@ -1,0 +1,10 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  {
+    ...js.configs.recommended,
+    files: ["crates/*/src/**/*.js"],
+    languageOptions: { globals: globals.browser },
+  },
+];
