@@ -9,22 +9,24 @@ use crate::{Method, Object, Result, Thread, vm};
 
 /// HotSpot's `MaxJavaStackTraceDepth`.
 const MAX_DEPTH: usize = 1024;
+/// Set above the first bytecode index if the exception arose in a hidden method, which the trace leaves out.
+const HIDDEN_ORIGIN: i32 = 1 << 16;
 
 impl Thread {
     /// Records this thread's stack in `throwable`, without the frames that are making it and without hidden ones.
     pub fn fill_in_stack_trace(&self, throwable: Object) -> Result<()> {
         let class = throwable.class();
         let makes = |method: &Method, name: &str| method.name == name.as_bytes() && class.is_subtype_of(method.class);
-        let frames = self
-            .activations()
+        let mut frames = self
+            .own_activations()
             .skip_while(|frame| makes(frame.method, "fillInStackTrace"))
             .skip_while(|frame| makes(frame.method, "<init>"))
-            .filter(|frame| !frame.method.is_hidden())
-            .take(MAX_DEPTH);
+            .peekable();
+        let mut origin = if frames.peek().is_some_and(|frame| frame.method.is_hidden()) { HIDDEN_ORIGIN } else { 0 };
         let mut entries = Vec::with_capacity(128);
         let mut kept = vec![None];
-        for frame in frames {
-            entries.extend([frame.method.address() as i32, frame.bci.0.into()]);
+        for frame in frames.filter(|frame| !frame.method.is_hidden()).take(MAX_DEPTH) {
+            entries.extend([frame.method.address() as i32, i32::from(frame.bci.0) | std::mem::take(&mut origin)]);
             let holder = frame.method.class.holder();
             if !holder.raw().is_null() && holder.raw() != Object::raw_or_null(kept[kept.len() - 1]) {
                 kept.push(holder.get(self));
@@ -41,18 +43,24 @@ impl Thread {
         Ok(())
     }
 
-    /// The frames in the value of a `Throwable.backtrace`, innermost first. They are good while it is alive.
-    pub fn backtrace_frames(&self, backtrace: Object) -> Vec<(&'static Method, Bci)> {
+    fn backtrace_entries(&self, backtrace: Object) -> Vec<[i32; 2]> {
         let keeps_classes = backtrace.class().component() == Some(vm().known().object);
         let entries = if keeps_classes { backtrace.element(self, 0) } else { Some(backtrace) };
-        let entries =
-            entries.map_or(Vec::new(), |entries| entries.with_elements(|entries: &mut [i32]| entries.to_vec()));
-        // SAFETY: only `fill_in_stack_trace` makes backtraces, and they keep their classes loaded.
-        entries
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&[method, bci]| (unsafe { Method::at(method as u32) }, Bci(bci as u16)))
-            .collect()
+        entries.map_or(Vec::new(), |array| array.with_elements(|entries: &mut [i32]| entries.as_chunks().0.to_vec()))
     }
+
+    /// The frames in the value of a `Throwable.backtrace`, innermost first. They are good while it is alive.
+    pub fn backtrace_frames(&self, backtrace: Object) -> Vec<(&'static Method, Bci)> {
+        self.backtrace_entries(backtrace).into_iter().map(decode).collect()
+    }
+
+    /// The first of [`Self::backtrace_frames`], if that is where the exception arose.
+    pub fn backtrace_origin(&self, backtrace: Object) -> Option<(&'static Method, Bci)> {
+        self.backtrace_entries(backtrace).first().copied().filter(|[_, bci]| bci & HIDDEN_ORIGIN == 0).map(decode)
+    }
+}
+
+fn decode([method, bci]: [i32; 2]) -> (&'static Method, Bci) {
+    // SAFETY: only `fill_in_stack_trace` makes backtraces, and they keep their classes loaded.
+    (unsafe { Method::at(method as u32) }, Bci(bci as u16))
 }

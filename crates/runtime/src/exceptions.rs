@@ -68,6 +68,7 @@ names! {
     NO_SUCH_METHOD = "NoSuchMethodError",
     NULL_POINTER = "NullPointerException",
     OUT_OF_MEMORY = "OutOfMemoryError",
+    RUNTIME = "RuntimeException",
     SECURITY = "SecurityException",
     STACK_OVERFLOW = "StackOverflowError",
     UNSATISFIED_LINK = "UnsatisfiedLinkError",

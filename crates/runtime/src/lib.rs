@@ -40,7 +40,7 @@ pub use exceptions::{Failure, Result, Thrown};
 pub use heap::Ref;
 pub use hooks::{CallSite, Interpreter, Native, Platform};
 pub use known::{Known, KnownClass, KnownField, KnownMethod};
-pub use link::{Definition, Dispatch, Hidden, Link, LinkKey, is_linked_by_library};
+pub use link::{Definition, Dispatch, Hidden, Link, LinkKey, Resolved, is_linked_by_library};
 pub use loader::Loader;
 pub use module::{Audience, Module};
 pub use object::{Global, Object, Offset, Primitive, Root, Weak};

@@ -12,3 +12,4 @@ pub(crate) use constraints::Constraints;
 pub use define::{Definition, Hidden};
 pub use dynamic::{Link, LinkKey, is_linked_by_library};
 pub use invoke::Dispatch;
+pub use resolve::Resolved;

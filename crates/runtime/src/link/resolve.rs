@@ -8,6 +8,15 @@ use super::LinkKey;
 use crate::class::signature_hash;
 use crate::{Class, Failure, Field, Method, Object, Result, Root, Thread, Value, exceptions, vm};
 
+/// What a symbolic reference stands for.
+#[derive(Clone, Copy)]
+#[expect(missing_docs, reason = "each is named after what it holds")]
+pub enum Resolved {
+    Class(&'static Class),
+    Field(&'static Field),
+    Method(&'static Method),
+}
+
 // A cell holds the address of what its constant's tag calls for, and the class's loader keeps that loaded.
 impl Class {
     #[inline]
@@ -18,6 +27,20 @@ impl Class {
 
     fn remember(&self, thread: &Thread, index: ConstantIndex, address: u32) -> Result<()> {
         self.cell(index).map(|cell| cell.0.store(address, Release)).ok_or_else(|| thread.out_of_metaspace())
+    }
+
+    /// Settles what a constant of the matching kind stands for, with no lookup and no access check. Classes that the
+    /// VM writes reach private members and hidden classes this way. `target` must stay loaded while this class does.
+    pub fn resolve_as(&self, thread: &Thread, index: ConstantIndex, target: Resolved) -> Result<()> {
+        let (address, fits) = match (target, self.pool().tag(index)) {
+            (Resolved::Class(class), tag) => (class.address(), tag == Some(Tag::Class)),
+            (Resolved::Field(field), tag) => (field.address(), tag == Some(Tag::Fieldref)),
+            (Resolved::Method(it), tag) => {
+                (it.address(), matches!(tag, Some(Tag::Methodref | Tag::InterfaceMethodref)))
+            }
+        };
+        assert!(fits, "constant {index} of {self} is of the right kind");
+        self.remember(thread, index, address)
     }
 
     /// A hidden class cannot be found by name, so its constant for itself is resolved from the start.
@@ -164,12 +187,18 @@ impl Class {
         self.remember(thread, index, method.address()).map(|()| method)
     }
 
-    fn find_referenced_method(&self, reference: &MemberRef) -> std::result::Result<&'static Method, Failure> {
-        if self.is_interface() != (reference.tag == Tag::InterfaceMethodref) {
-            let (found, expected) = if self.is_interface() { ("interface", "class") } else { ("class", "interface") };
-            let message = format_args!("Found {found} {self}, but {expected} was expected");
-            return Err(Failure::new(exceptions::INCOMPATIBLE_CLASS_CHANGE, message));
+    /// Checks that a method reference with this tag may name this class or interface.
+    pub fn check_reference_tag(&self, tag: Tag) -> std::result::Result<(), Failure> {
+        if self.is_interface() == (tag == Tag::InterfaceMethodref) {
+            return Ok(());
         }
+        let (found, expected) = if self.is_interface() { ("interface", "class") } else { ("class", "interface") };
+        let message = format_args!("Found {found} {self}, but {expected} was expected");
+        Err(Failure::new(exceptions::INCOMPATIBLE_CLASS_CHANGE, message))
+    }
+
+    fn find_referenced_method(&self, reference: &MemberRef) -> std::result::Result<&'static Method, Failure> {
+        self.check_reference_tag(reference.tag)?;
         self.find_method(reference.name, reference.descriptor).ok_or_else(|| {
             let method = Method::spell(self, reference.name, reference.descriptor);
             Failure::new(exceptions::NO_SUCH_METHOD, format_args!("'{method}'"))
@@ -226,7 +255,9 @@ impl Field {
             ));
         }
         let initializer = if is_static { "<clinit>" } else { "<init>" };
-        let refusal = if !writes || !self.is_final() {
+        // The accessors that the VM writes for `Field.set` are hidden classes of the boot loader.
+        let is_accessor = method.class.is_hidden && method.class.loader.is_boot();
+        let refusal = if !writes || !self.is_final() || is_accessor {
             return Ok(());
         } else if method.class != self.class {
             format!("class ({}) than the field's declaring class", method.class)

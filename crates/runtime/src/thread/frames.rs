@@ -85,6 +85,26 @@ impl Thread {
     pub fn activations(&self) -> impl Iterator<Item = Activation> + use<> {
         self.frames().activations()
     }
+
+    /// [`Self::activations`] without those of the carrier, if a virtual thread is mounted.
+    pub fn own_activations(&self) -> impl Iterator<Item = Activation> + use<> {
+        self.activations().take_while(|activation| !activation.enters_virtual_thread())
+    }
+}
+
+impl Activation {
+    /// Whether this is `Continuation.enterSpecial(continuation, isContinue, isVirtualThread)`, above which lie the
+    /// frames of that continuation.
+    #[inline]
+    pub fn enters_continuation(&self) -> bool {
+        self.method.is_native() && self.method.name == b"enterSpecial" && self.method.class.loader.is_boot()
+    }
+
+    /// Whether the frames above this one are those of a virtual thread.
+    #[inline]
+    pub fn enters_virtual_thread(&self) -> bool {
+        self.enters_continuation() && self.frame.fp.get(2) as u8 != 0
+    }
 }
 
 impl Frame {

@@ -178,14 +178,17 @@ impl Thread {
         fp.address() >= self.stack.limit()
     }
 
+    /// Whether Rust code may recurse further.
+    #[inline]
+    pub fn has_native_stack(&self) -> bool {
+        let marker = 0_u8;
+        &raw const marker as usize >= self.stack.native_limit.get()
+    }
+
     /// Throws `StackOverflowError` if Rust code must not recurse any further.
     #[inline]
     pub fn check_native_stack(&self) -> Result<()> {
-        let marker = 0_u8;
-        if (&raw const marker as usize) < self.stack.native_limit.get() {
-            return Err(self.throw_stack_overflow());
-        }
-        Ok(())
+        if self.has_native_stack() { Ok(()) } else { Err(self.throw_stack_overflow()) }
     }
 
     /// Puts a boundary frame on the stack, which remembers where the frame below it stands. Its first slot

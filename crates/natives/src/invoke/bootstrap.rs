@@ -1,0 +1,159 @@
+//! Having the library run bootstrap methods, and make method types and method handles for constants.
+
+use classfile::{
+    Attribute, Constant, ConstantIndex, ElementType, FieldType, MethodDescriptor, ReferenceKind, Table, Tag, mutf8,
+};
+use runtime::{CallSite, Class, KnownClass, Object, Result, Thread, Value, exceptions, vm};
+
+use super::member_name;
+use crate::reflect::class_array;
+
+static NATIVES: KnownClass = KnownClass::new("java/lang/invoke/MethodHandleNatives");
+
+/// Calls one of the methods that `MethodHandleNatives` has for the VM. Their names are not overloaded.
+fn call_up(thread: &Thread, name: &str, arguments: &[Value]) -> Result<Option<Object>> {
+    let method = NATIVES.get(thread)?.methods.iter().find(|method| method.name == name.as_bytes());
+    let method = method.ok_or_else(|| thread.throw(exceptions::NO_SUCH_METHOD, name))?;
+    thread.invoke(method, arguments).map(Value::object)
+}
+
+/// Calls a linking method, which returns the target and leaves the appendix in an array.
+pub(super) fn link_through(thread: &Thread, name: &str, arguments: &[Value]) -> Result<CallSite> {
+    let appendix = thread.new_object_array(vm().known().object, &[None])?;
+    let target = call_up(thread, name, &[arguments, &[appendix.into()]].concat())?;
+    let target = target.ok_or_else(|| thread.throw(exceptions::LINKAGE, "the library linked to no method"))?;
+    Ok(CallSite { target: member_name::method_in(thread, target)?, appendix: appendix.element(thread, 0) })
+}
+
+/// A `Dynamic` or `InvokeDynamic` constant, with its entry in `BootstrapMethods`.
+pub(super) struct Specifier {
+    /// The class that has the constant.
+    pub caller: &'static Class,
+    index: ConstantIndex,
+    pub name: &'static [u8],
+    pub descriptor: &'static [u8],
+    /// A `MethodHandle` constant.
+    pub bootstrap_method: ConstantIndex,
+    pub arguments: Table<'static, ConstantIndex>,
+}
+
+impl Specifier {
+    pub(super) fn read(thread: &Thread, caller: &'static Class, index: ConstantIndex) -> Result<Self> {
+        let (position, texts) = caller.checked(thread, caller.pool().dynamic(index))?;
+        let entry = match caller.attribute("BootstrapMethods") {
+            Some(Attribute::BootstrapMethods(entries)) => entries.get(usize::from(position)).copied(),
+            _ => None,
+        };
+        let missing = format_args!("{caller} has no bootstrap method {position}");
+        let entry = entry.ok_or_else(|| thread.throw(exceptions::CLASS_FORMAT, missing))?;
+        let (name, descriptor) = (texts.name, texts.descriptor);
+        Ok(Self { caller, index, name, descriptor, bootstrap_method: entry.method, arguments: entry.arguments })
+    }
+
+    /// What `linkCallSite` and `linkDynamicConstant` both start with.
+    fn resolve(&self, thread: &Thread, resolve_type: impl FnOnce() -> Result<Object>) -> Result<Vec<Value>> {
+        let mut values = vec![self.caller.mirror(thread)?.into()];
+        values.extend((vm().jdk.feature_version() < 21).then_some(Value::from(self.index.0)));
+        values.push(self.caller.resolve_constant(thread, self.bootstrap_method)?);
+        values.extend([thread.intern_mutf8(self.name)?, resolve_type()?].map(Value::from));
+        let arguments = self.arguments.iter().map(|index| boxed_constant(thread, self.caller, index));
+        values.push(match arguments.collect::<Result<Vec<_>>>()?[..] {
+            [] => Value::NULL,
+            [Some(only)] if !only.class().is_array() => only.into(),
+            ref all => thread.new_object_array(vm().known().object, all)?.into(),
+        });
+        Ok(values)
+    }
+
+    /// Runs a call site's bootstrap method.
+    pub(super) fn link_by_library(&self, thread: &Thread) -> Result<CallSite> {
+        let arguments = self.resolve(thread, || method_type(thread, self.caller, self.descriptor))?;
+        link_through(thread, "linkCallSite", &arguments)
+    }
+}
+
+fn boxed_constant(thread: &Thread, class: &'static Class, index: ConstantIndex) -> Result<Option<Object>> {
+    let value = class.resolve_constant(thread, index)?;
+    let declared = class.pool().dynamic(index).ok().and_then(|(_, texts)| FieldType::parse(texts.descriptor));
+    let element = match value {
+        Value::Int(_) => declared.map_or(ElementType::Int, FieldType::element_type),
+        Value::Long(_) => ElementType::Long,
+        Value::Float(_) => ElementType::Float,
+        Value::Double(_) => ElementType::Double,
+        _ => ElementType::Reference,
+    };
+    thread.boxed(element, value)
+}
+
+fn malformed(thread: &Thread, class: &Class, descriptor: &[u8]) -> runtime::Thrown {
+    let descriptor = mutf8::to_string_lossy(descriptor);
+    thread.throw(exceptions::CLASS_FORMAT, format_args!("{class} has the malformed descriptor {descriptor}"))
+}
+
+/// The classes in a method descriptor.
+pub(super) struct Signature {
+    pub parameters: Vec<&'static Class>,
+    pub result: &'static Class,
+}
+
+impl Signature {
+    /// Resolves a descriptor as if `class` had a `Class` constant for each of its types.
+    pub(super) fn resolve(thread: &Thread, class: &'static Class, descriptor: &[u8]) -> Result<Self> {
+        let parsed = MethodDescriptor::parse(descriptor).ok_or_else(|| malformed(thread, class, descriptor))?;
+        let resolve = |named| resolve_type(thread, class, named);
+        let parameters = parsed.parameters().map(Some).map(resolve).collect::<Result<_>>()?;
+        Ok(Self { parameters, result: resolve(parsed.return_type())? })
+    }
+}
+
+fn resolve_type(thread: &Thread, class: &'static Class, named: Option<FieldType>) -> Result<&'static Class> {
+    let resolved = class.loader.require_type(thread, named)?;
+    class.check_access_to(resolved).map(|()| resolved).map_err(|failure| failure.throw(thread))
+}
+
+fn field_type(thread: &Thread, class: &'static Class, descriptor: &[u8]) -> Result<Object> {
+    let named = FieldType::parse(descriptor).ok_or_else(|| malformed(thread, class, descriptor))?;
+    class.loader.require_type(thread, Some(named))?.mirror(thread)
+}
+
+/// The `MethodType` for a descriptor in `class`.
+pub(super) fn method_type(thread: &Thread, class: &'static Class, descriptor: &[u8]) -> Result<Object> {
+    let Signature { parameters, result } = Signature::resolve(thread, class, descriptor)?;
+    let arguments = [result.mirror(thread)?.into(), class_array(thread, parameters)?.into()];
+    let made = call_up(thread, "findMethodHandleType", &arguments)?;
+    made.ok_or_else(|| thread.throw(exceptions::LINKAGE, "the library made no method type"))
+}
+
+fn method_handle(
+    thread: &Thread,
+    class: &'static Class,
+    kind: ReferenceKind,
+    reference: ConstantIndex,
+) -> Result<Option<Object>> {
+    let member = class.checked(thread, class.pool().member_ref(reference))?;
+    let owner = class.resolve_class(thread, member.class)?;
+    let member_type = if member.tag == Tag::Fieldref {
+        field_type(thread, class, member.descriptor)?
+    } else {
+        owner.check_reference_tag(member.tag).map_err(|failure| failure.throw(thread))?;
+        method_type(thread, class, member.descriptor)?
+    };
+    let (caller, owner, name) = (class.mirror(thread)?, owner.mirror(thread)?, thread.intern_mutf8(member.name)?);
+    let arguments = [caller.into(), (kind as i32).into(), owner.into(), name.into(), member_type.into()];
+    call_up(thread, "linkMethodHandleConstant", &arguments)
+}
+
+/// Makes the value of a `MethodType`, `MethodHandle` or `Dynamic` constant.
+pub(crate) fn make_constant(thread: &Thread, class: &'static Class, index: ConstantIndex) -> Result<Option<Object>> {
+    match class.checked(thread, class.pool().get(index))? {
+        Constant::MethodType(descriptor) => {
+            method_type(thread, class, class.checked(thread, class.pool().utf8(descriptor))?).map(Some)
+        }
+        Constant::MethodHandle { kind, reference } => method_handle(thread, class, kind, reference),
+        _ => {
+            let specifier = Specifier::read(thread, class, index)?;
+            let arguments = specifier.resolve(thread, || field_type(thread, class, specifier.descriptor))?;
+            call_up(thread, "linkDynamicConstant", &arguments)
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! `java.lang.reflect.Array`.
+
+use classfile::ElementType::{self, Boolean, Byte, Char, Double, Float, Int, Long, Reference, Short};
+use classfile::descriptor::MAX_DIMENSIONS;
+use runtime::{Class, Object, Offset, Primitive, Result, Thread, Value, exceptions};
+
+use super::call::{unboxed_as, widened};
+use super::illegal_argument;
+use crate::declare::ClassNatives;
+
+pub(super) const NATIVES: &[ClassNatives] = natives! {
+    "java/lang/reflect/Array" {
+        "getLength" => length,
+        "newArray" => new_array,
+        "multiNewArray" => new_multi_array,
+        "get" => get,
+        "getBoolean" => |thread: &Thread, array, index| get_primitive(thread, array, index, Boolean),
+        "getByte" => |thread: &Thread, array, index| get_primitive(thread, array, index, Byte),
+        "getChar" => |thread: &Thread, array, index| get_primitive(thread, array, index, Char),
+        "getShort" => |thread: &Thread, array, index| get_primitive(thread, array, index, Short),
+        "getInt" => |thread: &Thread, array, index| get_primitive(thread, array, index, Int),
+        "getLong" => |thread: &Thread, array, index| get_primitive(thread, array, index, Long),
+        "getFloat" => |thread: &Thread, array, index| get_primitive(thread, array, index, Float),
+        "getDouble" => |thread: &Thread, array, index| get_primitive(thread, array, index, Double),
+        "set" => set,
+        "setBoolean" => set_primitive::<bool>,
+        "setByte" => set_primitive::<i8>,
+        "setChar" => set_primitive::<u16>,
+        "setShort" => set_primitive::<i16>,
+        "setInt" => set_primitive::<i32>,
+        "setLong" => set_primitive::<i64>,
+        "setFloat" => set_primitive::<f32>,
+        "setDouble" => set_primitive::<f64>,
+    }
+};
+
+fn element_type(thread: &Thread, array: Object) -> Result<ElementType> {
+    array.class().element_type().ok_or_else(|| illegal_argument(thread, "Argument is not an array"))
+}
+
+fn primitive_type(thread: &Thread, array: Object) -> Result<ElementType> {
+    match element_type(thread, array)? {
+        Reference => Err(illegal_argument(thread, "Argument is not an array of primitive type")),
+        primitive => Ok(primitive),
+    }
+}
+
+fn offset(thread: &Thread, array: Object, index: i32) -> Result<Offset> {
+    let index = usize::try_from(index).ok().filter(|&index| index < array.length());
+    index.map(|index| array.element_offset(index)).ok_or_else(|| thread.throw_optional(exceptions::ARRAY_INDEX, None))
+}
+
+/// `Array.getLength`.
+pub(crate) fn length(thread: &Thread, array: Object) -> Result<i32> {
+    element_type(thread, array).map(|_| array.length() as i32)
+}
+
+/// `Array.newInstance` with one length.
+pub(crate) fn new_array(thread: &Thread, component: &'static Class, length: i32) -> Result<Object> {
+    let length = thread.array_length(length)?;
+    thread.new_array(component.array_class(thread)?, length)
+}
+
+/// `Array.newInstance` with an `int[]` of lengths.
+pub(crate) fn new_multi_array(thread: &Thread, element: &'static Class, lengths: Object) -> Result<Object> {
+    let lengths = lengths.with_elements(|lengths: &mut [i32]| lengths.to_vec());
+    if !(1..=MAX_DIMENSIONS).contains(&lengths.len()) {
+        return Err(illegal_argument(thread, "Wrong number of dimensions"));
+    }
+    lengths.iter().try_for_each(|&length| thread.array_length(length).map(drop))?;
+    let class = lengths.iter().try_fold(element, |component, _| component.array_class(thread))?;
+    thread.new_multi_array(class, &lengths)
+}
+
+/// `Array.get`.
+pub(crate) fn get(thread: &Thread, array: Object, index: i32) -> Result<Option<Object>> {
+    let element = element_type(thread, array)?;
+    thread.boxed(element, array.get_value(thread, offset(thread, array, index)?, element))
+}
+
+/// `Array.getInt` and its kin.
+pub(crate) fn get_primitive(thread: &Thread, array: Object, index: i32, wanted: ElementType) -> Result<Value> {
+    let element = primitive_type(thread, array)?;
+    widened(thread, array.get_value(thread, offset(thread, array, index)?, element), element, wanted)
+}
+
+/// `Array.set`.
+pub(crate) fn set(thread: &Thread, array: Object, index: i32, value: Option<Object>) -> Result<()> {
+    let element = element_type(thread, array)?;
+    if element != Reference && value.is_none() {
+        return Err(thread.throw_optional(exceptions::ILLEGAL_ARGUMENT, None));
+    }
+    let offset = offset(thread, array, index)?;
+    let value = match value.zip(array.class().component()) {
+        _ if element != Reference => unboxed_as(thread, value, element)?,
+        Some((value, component)) if !value.is_instance_of(component) => {
+            return Err(illegal_argument(thread, "array element type mismatch"));
+        }
+        _ => value.into(),
+    };
+    array.set_value(offset, element, value);
+    Ok(())
+}
+
+/// `Array.setInt` and its kin.
+pub(crate) fn set_primitive<T: Primitive>(thread: &Thread, array: Object, index: i32, value: T) -> Result<()> {
+    let element = primitive_type(thread, array)?;
+    array.set_value(offset(thread, array, index)?, element, widened(thread, value.into(), T::TYPE, element)?);
+    Ok(())
+}

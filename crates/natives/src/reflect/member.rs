@@ -1,0 +1,246 @@
+//! The objects of `java.lang.reflect` that stand for fields, methods, constructors and record components.
+//!
+//! Each has its class in `clazz` and its position there in `slot`.
+
+use classfile::attribute::RecordComponent;
+use classfile::{AccessFlags, Attribute, FieldType, Table};
+use runtime::{Class, Field, KnownClass, KnownField, Method, Object, Result, Thread, Value, vm};
+
+use super::class::{ANNOTATIONS, TYPE_ANNOTATIONS, bytes_in, signature_in};
+use super::{array_of, fill, illegal_argument, new_filled};
+use crate::declare::ClassNatives;
+
+/// The flags that JVMS §4.5 and §4.6 define.
+const FIELD_FLAGS: u16 = 0x50df;
+const METHOD_FLAGS: u16 = 0x1dff;
+/// The first class-file version in which the `Record` attribute counts.
+const RECORDS_SINCE: u16 = 60;
+
+/// One of the three classes of reflected members.
+struct Reflected {
+    class: KnownClass,
+    owner: KnownField,
+    slot: KnownField,
+}
+
+impl Reflected {
+    const fn new(name: &'static str) -> Self {
+        Self {
+            class: KnownClass::new(name),
+            owner: KnownField::new(name, "clazz"),
+            slot: KnownField::new(name, "slot"),
+        }
+    }
+
+    /// The class that declares the member, and the member's position there.
+    fn locate(&self, thread: &Thread, object: Object) -> Result<Option<(&'static Class, usize)>> {
+        if object.class() != self.class.get(thread)? {
+            return Ok(None);
+        }
+        let (owner, slot) = (self.owner.read(thread, object)?.object(), self.slot.read(thread, object)?.int());
+        Ok(owner.map(|owner| (Class::of_mirror(owner), slot as usize)))
+    }
+}
+
+static FIELD: Reflected = Reflected::new("java/lang/reflect/Field");
+static METHOD: Reflected = Reflected::new("java/lang/reflect/Method");
+static CONSTRUCTOR: Reflected = Reflected::new("java/lang/reflect/Constructor");
+static PARAMETER: KnownClass = KnownClass::new("java/lang/reflect/Parameter");
+static RECORD_COMPONENT: KnownClass = KnownClass::new("java/lang/reflect/RecordComponent");
+
+pub(super) const NATIVES: &[ClassNatives] = natives! {
+    "java/lang/Class" {
+        "getDeclaredFields0" => declared_fields,
+        "getDeclaredMethods0" => declared_methods,
+        "getDeclaredConstructors0" => declared_constructors,
+        "getRecordComponents0" => record_components,
+        "isRecord0" => is_record,
+    }
+    "java/lang/reflect/Executable" {
+        "getParameters0" => parameters,
+        "getTypeAnnotationBytes0" => method_type_annotations,
+    }
+    "java/lang/reflect/Field" { "getTypeAnnotationBytes0" => field_type_annotations }
+};
+
+/// The method behind a `Method` or a `Constructor`.
+pub(crate) fn method_of(thread: &Thread, executable: Object) -> Result<&'static Method> {
+    let place = match METHOD.locate(thread, executable)? {
+        None => CONSTRUCTOR.locate(thread, executable)?,
+        found => found,
+    };
+    place.and_then(|(class, slot)| class.methods.get(slot)).ok_or_else(|| illegal_argument(thread, "not a method"))
+}
+
+/// The field behind a `Field`.
+pub(crate) fn field_of(thread: &Thread, field: Object) -> Result<&'static Field> {
+    let place = FIELD.locate(thread, field)?;
+    place.and_then(|(class, slot)| class.fields.get(slot)).ok_or_else(|| illegal_argument(thread, "not a field"))
+}
+
+/// `Field.getModifiers`.
+pub(crate) fn field_modifiers(field: &Field) -> i32 {
+    (field.flags.bits() & FIELD_FLAGS).into()
+}
+
+/// `Method.getModifiers`.
+pub(crate) fn method_modifiers(method: &Method) -> i32 {
+    (method.flags.bits() & METHOD_FLAGS).into()
+}
+
+/// Whether not even `setAccessible` lets the field be written.
+pub(crate) fn is_trusted_final(field: &Field) -> bool {
+    let is_in_record = || field.class.extends_boot_class("java/lang/Record") && components_of(field.class).is_some();
+    field.is_final() && (field.is_static() || field.class.is_hidden || is_in_record())
+}
+
+/// The mirror of a type that `class` names in a descriptor.
+fn type_mirror(thread: &Thread, class: &Class, named: Option<FieldType>) -> Result<Object> {
+    class.loader.require_type(thread, named)?.mirror(thread)
+}
+
+/// Makes a `Field`.
+pub(crate) fn field_object(thread: &Thread, field: &'static Field) -> Result<Object> {
+    let (class, attributes) = (field.class, field.member().map(|member| member.attributes).unwrap_or_default());
+    let fields = [
+        ("clazz", class.mirror(thread)?.into()),
+        ("slot", (field.position as i32).into()),
+        ("name", thread.intern_mutf8(field.name)?.into()),
+        ("type", type_mirror(thread, class, Some(field.field_type()))?.into()),
+        ("modifiers", field_modifiers(field).into()),
+        ("trustedFinal", is_trusted_final(field).into()),
+        ("signature", signature_in(thread, class, attributes)?.into()),
+        ("annotations", bytes_in(thread, class, attributes, ANNOTATIONS)?.into()),
+    ];
+    new_filled(thread, &FIELD.class, &fields)
+}
+
+/// Makes a `Method`, or a `Constructor` for a constructor.
+pub(crate) fn method_object(thread: &Thread, method: &'static Method) -> Result<Object> {
+    let (class, attributes, signature) = (method.class, method.member().attributes, method.signature());
+    let bytes = |name| bytes_in(thread, class, attributes, name).map(Value::from);
+    let thrown = match attributes.get(class.pool(), "Exceptions") {
+        Ok(Some(Attribute::Exceptions(thrown))) => thrown,
+        _ => Table::default(),
+    };
+    let parameter = |parameter| type_mirror(thread, class, Some(parameter));
+    let exception =
+        |index| class.loader.require(thread, class.checked(thread, class.pool().class_name(index))?)?.mirror(thread);
+    let common = [
+        ("clazz", class.mirror(thread)?.into()),
+        ("slot", method.position.into()),
+        ("parameterTypes", array_of(thread, vm().known().class, signature.parameters(), parameter)?.into()),
+        ("exceptionTypes", array_of(thread, vm().known().class, thrown.iter(), exception)?.into()),
+        ("modifiers", method_modifiers(method).into()),
+        ("signature", signature_in(thread, class, attributes)?.into()),
+        ("annotations", bytes(ANNOTATIONS)?),
+        ("parameterAnnotations", bytes("RuntimeVisibleParameterAnnotations")?),
+    ];
+    if method.is_constructor() {
+        return new_filled(thread, &CONSTRUCTOR.class, &common);
+    }
+    let object = new_filled(thread, &METHOD.class, &common)?;
+    let own = [
+        ("name", thread.intern_mutf8(method.name)?.into()),
+        ("returnType", type_mirror(thread, class, signature.return_type())?.into()),
+        ("annotationDefault", bytes("AnnotationDefault")?),
+    ];
+    fill(thread, object, &own).map(|()| object)
+}
+
+fn is_wanted(flags: AccessFlags, public_only: bool) -> bool {
+    !public_only || flags.contains(AccessFlags::PUBLIC)
+}
+
+/// The fields that the class declares, in file order.
+pub(crate) fn declared_fields(thread: &Thread, class: &'static Class, public_only: bool) -> Result<Object> {
+    class.link(thread)?;
+    let fields = class.fields.iter().filter(|field| !field.is_injected() && is_wanted(field.flags, public_only));
+    array_of(thread, FIELD.class.get(thread)?, fields, |field| field_object(thread, field))
+}
+
+/// The methods that the class declares, in file order.
+pub(crate) fn declared_methods(thread: &Thread, class: &'static Class, public_only: bool) -> Result<Object> {
+    executables(thread, class, &METHOD, |method| !method.name.starts_with(b"<") && is_wanted(method.flags, public_only))
+}
+
+/// The constructors that the class declares, in file order.
+pub(crate) fn declared_constructors(thread: &Thread, class: &'static Class, public_only: bool) -> Result<Object> {
+    executables(thread, class, &CONSTRUCTOR, |method| method.is_constructor() && is_wanted(method.flags, public_only))
+}
+
+fn executables(
+    thread: &Thread,
+    class: &'static Class,
+    kind: &Reflected,
+    is_listed: impl Fn(&&Method) -> bool,
+) -> Result<Object> {
+    class.link(thread)?;
+    let methods = class.methods.iter().filter(is_listed);
+    array_of(thread, kind.class.get(thread)?, methods, |method| method_object(thread, method))
+}
+
+/// The `MethodParameters` attribute as a `Parameter[]`, which the library checks.
+pub(crate) fn parameters(thread: &Thread, executable: Object) -> Result<Option<Object>> {
+    let method = method_of(thread, executable)?;
+    let pool = method.class.pool();
+    let Ok(Some(Attribute::MethodParameters(entries))) = method.member().attributes.get(pool, "MethodParameters")
+    else {
+        return Ok(None);
+    };
+    let array = array_of(thread, PARAMETER.get(thread)?, (0_i32..).zip(entries.iter()), |(index, entry)| {
+        let name = entry.name.non_zero().map(|name| pool.utf8(name)).transpose();
+        let name = name.map_err(|_| illegal_argument(thread, "Wrong type at constant pool index"))?;
+        let fields = [
+            ("name", name.map(|name| thread.new_string_mutf8(name)).transpose()?.into()),
+            ("modifiers", entry.flags.bits().into()),
+            ("executable", executable.into()),
+            ("index", index.into()),
+        ];
+        new_filled(thread, &PARAMETER, &fields)
+    });
+    array.map(Some)
+}
+
+/// The annotations on the types in a method's declaration, as the class file has them.
+pub(crate) fn method_type_annotations(thread: &Thread, executable: Object) -> Result<Option<Object>> {
+    let method = method_of(thread, executable)?;
+    bytes_in(thread, method.class, method.member().attributes, TYPE_ANNOTATIONS)
+}
+
+/// The annotations on a field's type, as the class file has them.
+pub(crate) fn field_type_annotations(thread: &Thread, field: Object) -> Result<Option<Object>> {
+    let field = field_of(thread, field)?;
+    field.member().map_or(Ok(None), |member| bytes_in(thread, field.class, member.attributes, TYPE_ANNOTATIONS))
+}
+
+fn components_of(class: &Class) -> Option<Vec<RecordComponent<'static>>> {
+    let Attribute::Record(components) = class.attribute("Record")? else { return None };
+    (class.file.version.major >= RECORDS_SINCE).then_some(components)
+}
+
+/// Whether the class has record components. The library checks the rest.
+pub(crate) fn is_record(_: &Thread, class: &'static Class) -> bool {
+    components_of(class).is_some()
+}
+
+/// `Class.getRecordComponents`.
+pub(crate) fn record_components(thread: &Thread, class: &'static Class) -> Result<Option<Object>> {
+    let Some(components) = components_of(class) else { return Ok(None) };
+    let array = array_of(thread, RECORD_COMPONENT.get(thread)?, components, |component| {
+        let text = |index| class.checked(thread, class.pool().utf8(index));
+        let (name, descriptor) = (text(component.name)?, text(component.descriptor)?);
+        let accessor = class.find_method(name, &[b"()", descriptor].concat()).filter(|it| !it.is_constructor());
+        let fields = [
+            ("clazz", class.mirror(thread)?.into()),
+            ("name", thread.intern_mutf8(name)?.into()),
+            ("type", type_mirror(thread, class, FieldType::parse(descriptor))?.into()),
+            ("accessor", accessor.map(|accessor| method_object(thread, accessor)).transpose()?.into()),
+            ("signature", signature_in(thread, class, component.attributes)?.into()),
+            ("annotations", bytes_in(thread, class, component.attributes, ANNOTATIONS)?.into()),
+            ("typeAnnotations", bytes_in(thread, class, component.attributes, TYPE_ANNOTATIONS)?.into()),
+        ];
+        new_filled(thread, &RECORD_COMPONENT, &fields)
+    });
+    array.map(Some)
+}
