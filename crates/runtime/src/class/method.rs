@@ -264,6 +264,11 @@ impl Method {
         self.class.file.version.major < 51 && self.flow().is_some_and(|flow| flow.has_subroutines)
     }
 
+    /// How many operand slots are in use before the instruction at `bci`; `None` if control never gets there.
+    pub fn stack_depth_at(&self, bci: Bci) -> Option<usize> {
+        self.flow()?.kinds.stack_depth(bci)
+    }
+
     /// What the locals and the operands are before the instruction at `bci`, in a frame at `fp`.
     pub(crate) fn slot_kinds_at(&self, bci: Bci, fp: Fp) -> Option<(Vec<SlotKind>, Vec<SlotKind>)> {
         let frame = self.flow()?.kinds.in_frame(bci, |slot| Some(Bci(fp.get(slot as u32) as u16)))?;

@@ -1,0 +1,5 @@
+//! Fusing.
+
+use super::emit::Emitter;
+
+pub(super) fn fuse(_: &mut Emitter) {}
