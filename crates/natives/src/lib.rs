@@ -7,8 +7,11 @@
 #[macro_use]
 mod declare;
 mod boot;
-mod invoke;
+#[macro_use]
 mod jni;
+
+mod exports;
+mod invoke;
 mod lang;
 mod reflect;
 

@@ -1,15 +1,32 @@
-//! Natives.
+//! The Java Native Interface.
+//!
+//! At its first call, a native method is looked up by its mangled name (`names`) in the loaded C libraries
+//! (`libraries`), and from then on called directly (`binding`). C code calls back through the function table
+//! (`table`), whose entries are typed Rust functions behind one converting wrapper (`boundary`).
+//!
+//! - A `JNIEnv*` is the address of a field of the [`Thread`](runtime::Thread).
+//! - A `jobject` is an [`Object`](runtime::Object) handle, and a `jmethodID` or `jfieldID` the member's address.
+//! - A thread counts as blocked while it runs C code, so collections do not wait for it. In a critical section it
+//!   does not, which holds them off while C code has a pointer into the heap.
+
+#[macro_use]
+pub(crate) mod system_v;
+
+mod arrays;
+mod binding;
+pub(crate) mod boundary;
+pub(crate) mod calls;
+pub(crate) mod classes;
+mod fields;
+pub(crate) mod invocation;
+pub(crate) mod libraries;
+mod names;
+mod references;
+mod strings;
+mod table;
+mod throwing;
+
+pub(crate) use binding::bind;
+pub(crate) use libraries::{load_libjava, platform_string};
 
 pub(crate) const TABLES: &[&[crate::declare::ClassNatives]] = &[];
-
-pub(crate) fn bind(thread: &runtime::Thread, method: &'static runtime::Method) -> runtime::Result<runtime::Native> {
-    Err(thread.throw(runtime::exceptions::UNSATISFIED_LINK, format_args!("'{method}'")))
-}
-
-pub(crate) fn load_libjava(thread: &runtime::Thread) -> runtime::Result<()> {
-    Err(thread.throw(runtime::exceptions::UNSATISFIED_LINK, "JNI is not implemented"))
-}
-
-pub(crate) fn platform_string(thread: &runtime::Thread, _: &[u8]) -> runtime::Result<runtime::Object> {
-    Err(thread.throw(runtime::exceptions::UNSATISFIED_LINK, "JNI is not implemented"))
-}

@@ -111,6 +111,8 @@ impl Thread {
             defining: RefCell::default(),
             exhausted: Cell::new(false),
             jni_functions: Cell::new(0),
+            jni_frames: RefCell::default(),
+            jni_critical_depth: Cell::new(0),
         }
     }
 

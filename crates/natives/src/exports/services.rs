@@ -1,0 +1,190 @@
+//! What the JDK's C code needs of a VM for its own work.
+
+use std::ffi::{CStr, c_char, c_int, c_void};
+
+use parking_lot::lock_api::RawReentrantMutex;
+use parking_lot::{RawMutex, RawThreadId};
+use runtime::{Definition, Object, Thread, exceptions, vm};
+
+use crate::jni::boundary::{Env, FromC, Handle, Text};
+use crate::jni::libraries::Library;
+use crate::jni::system_v::VaList;
+use crate::jni::{classes, invocation};
+
+unsafe extern "C" {
+    fn vsnprintf(buffer: *mut c_char, size: usize, format: *const c_char, arguments: *mut VaList) -> c_int;
+    fn vfprintf(file: *mut libc::FILE, format: *const c_char, arguments: *mut VaList) -> c_int;
+}
+
+/// `vsnprintf`, except that a text that does not fit is an error.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn jio_vsnprintf(
+    buffer: *mut c_char,
+    size: usize,
+    format: *const c_char,
+    list: *mut VaList,
+) -> c_int {
+    // SAFETY: the caller's promise is the one that `vsnprintf` needs.
+    let length = unsafe { vsnprintf(buffer, size, format, list) };
+    if (length as usize) < size { length } else { -1 }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn jio_vfprintf(file: *mut libc::FILE, format: *const c_char, list: *mut VaList) -> c_int {
+    // SAFETY: the caller's promise is the one that `vfprintf` needs.
+    unsafe { vfprintf(file, format, list) }
+}
+
+#[unsafe(no_mangle)]
+#[unsafe(naked)]
+unsafe extern "C" fn jio_snprintf() {
+    variadic_form_of!(jio_vsnprintf, after 3)
+}
+
+#[unsafe(no_mangle)]
+#[unsafe(naked)]
+unsafe extern "C" fn jio_fprintf() {
+    variadic_form_of!(jio_vfprintf, after 2)
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn JVM_LoadLibrary(path: *const c_char, throws: u8) -> Library {
+    // SAFETY: C passes a string.
+    Library::open(unsafe { CStr::from_ptr(path) }).unwrap_or_else(|reason| {
+        if let Some(thread) = Thread::current().filter(|_| throws != 0) {
+            Env::of(thread).serve(|thread| _ = thread.throw(exceptions::UNSATISFIED_LINK, reason));
+        }
+        Library::NONE
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn JVM_LoadZipLibrary() -> Library {
+    Library::open_in_jdk("libzip.so").unwrap_or(Library::NONE)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn JVM_UnloadLibrary(library: Library) {
+    library.close();
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn JVM_FindLibraryEntry(library: Library, symbol: *const c_char) -> usize {
+    // SAFETY: C passes a string.
+    library.find(unsafe { CStr::from_ptr(symbol) }).unwrap_or(0)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn JVM_IsSupportedJNIVersion(version: i32) -> bool {
+    invocation::supported_versions().any(|supported| supported == version)
+}
+
+/// The JDK's libraries are always files of their own.
+#[unsafe(no_mangle)]
+extern "C" fn JVM_IsStaticallyLinked() -> bool {
+    false
+}
+
+/// A path needs no conversion on Linux.
+#[unsafe(no_mangle)]
+extern "C" fn JVM_NativePath(path: *mut c_char) -> *mut c_char {
+    path
+}
+
+type RawMonitor = RawReentrantMutex<RawMutex, RawThreadId>;
+
+#[unsafe(no_mangle)]
+extern "C" fn JVM_RawMonitorCreate() -> Box<RawMonitor> {
+    Box::new(RawMonitor::INIT)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn JVM_RawMonitorDestroy(_: Option<Box<RawMonitor>>) {}
+
+#[unsafe(no_mangle)]
+extern "C" fn JVM_RawMonitorEnter(monitor: &RawMonitor) -> i32 {
+    monitor.lock();
+    jni_sys::JNI_OK
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn JVM_RawMonitorExit(monitor: &RawMonitor) {
+    // SAFETY: C exits only a monitor that it entered.
+    unsafe { monitor.unlock() }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn JVM_FindClassFromBootLoader(env: Env, name: *const c_char) -> Handle {
+    env.serve(|thread| {
+        // SAFETY: C passes a string.
+        let name = unsafe { Text::from_c(thread, name) }?;
+        vm().universe.boot_loader.load(thread, name)?.map(|class| class.mirror(thread)).transpose()
+    })
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn JVM_FindClassFromCaller(env: Env, name: *const c_char, initializes: u8, loader: Handle) -> Handle {
+    env.serve(|thread| {
+        // SAFETY: C passes a string and a handle.
+        let (text, loader) = unsafe { (Text::from_c(thread, name)?, Option::<Object>::from_c(thread, loader)?) };
+        let class = runtime::Loader::of(thread, loader).load(thread, text)?;
+        let class =
+            class.ok_or_else(|| thread.throw(exceptions::CLASS_NOT_FOUND, classfile::mutf8::to_string_lossy(text)))?;
+        if initializes != 0 {
+            class.initialize(thread)?;
+        }
+        class.mirror(thread)
+    })
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn JVM_FindPrimitiveClass(env: Env, name: *const c_char) -> Handle {
+    env.serve(|thread| {
+        // SAFETY: C passes a string.
+        let name = unsafe { Text::from_c(thread, name) }?;
+        let known = vm().known();
+        let mut classes =
+            classfile::ElementType::PRIMITIVES.map(|it| known.primitive(it)).into_iter().chain([known.void]);
+        classes.find(|class| class.name == name).map(|class| class.mirror(thread)).transpose()
+    })
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn JVM_DefineClassWithSource(
+    env: Env,
+    name: *const c_char,
+    loader: Handle,
+    bytes: *const u8,
+    length: i32,
+    domain: Handle,
+    source: *const c_char,
+) -> Handle {
+    // SAFETY: C passes strings and handles, or nulls.
+    env.serve(|thread| unsafe {
+        let source = Option::<Text>::from_c(thread, source)?.map(classfile::mutf8::to_string_lossy);
+        let definition = Definition {
+            name: FromC::from_c(thread, name)?,
+            source: source.as_deref().or(Some("JVM_DefineClass")),
+            protection_domain: FromC::from_c(thread, domain)?,
+            ..Definition::default()
+        };
+        classes::define_as(thread, FromC::from_c(thread, loader)?, bytes, length, definition)
+    })
+}
+
+/// The management natives are written in Rust, so their libraries get no interface, and only note that.
+#[unsafe(no_mangle)]
+extern "C" fn JVM_GetManagement(_version: i32) -> *const c_void {
+    std::ptr::null()
+}
+
+/// The library reads the container's limits itself, as HotSpot lets it by default.
+#[unsafe(no_mangle)]
+extern "C" fn JVM_IsUseContainerSupport() -> bool {
+    true
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn JVM_GetTemporaryDirectory(env: Env) -> Handle {
+    env.serve(|thread| thread.new_string("/tmp"))
+}

@@ -1,0 +1,102 @@
+//! JNI's functions on classes and on the types of objects.
+
+use std::borrow::Cow;
+
+use runtime::{Class, Definition, KnownMethod, Loader, Object, Result, Thread, exceptions, vm};
+
+use super::boundary::Text;
+
+const NATIVE_LIBRARIES: &str = "jdk/internal/loader/NativeLibraries";
+
+static LOADING_CLASS: KnownMethod = KnownMethod::new(NATIVE_LIBRARIES, "getFromClass", "()Ljava/lang/Class;");
+static SYSTEM_LOADER: KnownMethod =
+    KnownMethod::new("java/lang/ClassLoader", "getSystemClassLoader", "()Ljava/lang/ClassLoader;");
+
+/// The loader that C code finds classes with: that of its native method, or in `JNI_OnLoad` that of the class that
+/// asked for the library, or on a thread without Java frames the system's.
+fn context_loader(thread: &Thread) -> Result<&'static Loader> {
+    let Some(caller) = thread.activations().next() else {
+        return Ok(Loader::of(thread, SYSTEM_LOADER.call(thread, &[])?.object()));
+    };
+    let class = caller.method.class;
+    if class.name == NATIVE_LIBRARIES.as_bytes() && class.loader.is_boot() && caller.method.name == b"load" {
+        return Ok(LOADING_CLASS.call(thread, &[])?.object().map_or(class, Class::of_mirror).loader);
+    }
+    Ok(class.loader)
+}
+
+/// `FindClass`.
+pub(super) fn find(thread: &Thread, name: Option<Text>) -> Result<Object> {
+    let name = name.ok_or_else(|| thread.throw(exceptions::NO_CLASS_DEF_FOUND, "No class name given"))?;
+    // HotSpot takes a descriptor too, and libraries rely on that.
+    let name = name.strip_prefix(b"L").and_then(|name| name.strip_suffix(b";")).unwrap_or(name);
+    let class = context_loader(thread)?.require(thread, name)?;
+    class.initialize(thread)?;
+    class.mirror(thread)
+}
+
+/// `DefineClass`.
+pub(super) fn define(
+    thread: &Thread,
+    name: Option<Text>,
+    loader: Option<Object>,
+    bytes: *const u8,
+    length: i32,
+) -> Result<Object> {
+    define_as(thread, loader, bytes, length, Definition { name, source: Some("JNI"), ..Definition::default() })
+}
+
+/// Defines a class from `length` bytes that C passed.
+pub(crate) fn define_as(
+    thread: &Thread,
+    loader: Option<Object>,
+    bytes: *const u8,
+    length: i32,
+    definition: Definition,
+) -> Result<Object> {
+    // SAFETY: C passes that many bytes.
+    let bytes = if length > 0 { unsafe { std::slice::from_raw_parts(bytes, length as usize) } } else { &[] };
+    Loader::of(thread, loader).define(thread, Cow::Owned(bytes.to_vec()), definition)?.mirror(thread)
+}
+
+/// `GetSuperclass`.
+pub(super) fn superclass(thread: &Thread, class: &'static Class) -> Result<Option<Object>> {
+    class.superclass.filter(|_| !class.is_interface()).map(|above| above.mirror(thread)).transpose()
+}
+
+/// `IsAssignableFrom`.
+pub(super) fn is_assignable(_: &Thread, from: &'static Class, to: &'static Class) -> bool {
+    from.is_subtype_of(to)
+}
+
+/// `GetModule`.
+pub(super) fn module(thread: &Thread, class: &'static Class) -> Result<Option<Object>> {
+    Ok(class.mirror(thread)?.get_object(thread, vm().known().class_module))
+}
+
+/// `AllocObject`.
+pub(super) fn allocate(thread: &Thread, class: &'static Class) -> Result<Object> {
+    if class == vm().known().class {
+        return Err(thread.throw("java/lang/IllegalAccessException", class));
+    }
+    if !class.is_instantiable() {
+        return Err(thread.throw("java/lang/InstantiationException", class));
+    }
+    class.initialize(thread)?;
+    thread.new_instance(class)
+}
+
+/// `GetObjectClass`.
+pub(super) fn class_of(thread: &Thread, object: Object) -> Result<Object> {
+    object.class().mirror(thread)
+}
+
+/// `IsInstanceOf`, to which null is an instance of every class.
+pub(super) fn is_instance(_: &Thread, object: Option<Object>, class: &'static Class) -> bool {
+    object.is_none_or(|object| object.is_instance_of(class))
+}
+
+/// `IsVirtualThread`.
+pub(super) fn is_virtual_thread(_: &Thread, object: Option<Object>) -> bool {
+    object.is_some_and(|object| object.class().extends_boot_class("java/lang/BaseVirtualThread"))
+}

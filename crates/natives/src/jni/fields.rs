@@ -1,0 +1,57 @@
+//! JNI's functions that find, read and write fields.
+
+use classfile::mutf8;
+use runtime::{Class, Field, Object, Result, Thread, Value, exceptions};
+
+use super::boundary::{Handle, Text, value_from_c};
+use super::system_v::Scalar;
+use crate::reflect::member;
+
+/// `GetFieldID` and `GetStaticFieldID`.
+pub(super) fn find<const STATIC: bool>(
+    thread: &Thread,
+    class: &'static Class,
+    name: Text,
+    descriptor: Text,
+) -> Result<&'static Field> {
+    class.initialize(thread)?;
+    let declared = |class: &Class| class.declared_field(name, descriptor).filter(|field| field.is_static() == STATIC);
+    let inherited = || class.all_interfaces.iter().find_map(|interface| declared(interface));
+    class.superclasses().find_map(declared).or_else(inherited).ok_or_else(|| {
+        let [name, descriptor] = [name, descriptor].map(mutf8::to_string_lossy);
+        let message = if STATIC { name.into() } else { format!("{class}.{name} {descriptor}") };
+        thread.throw(exceptions::NO_SUCH_FIELD, message)
+    })
+}
+
+/// `Get<Type>Field`.
+pub(super) fn get(thread: &Thread, object: Object, field: &'static Field) -> Value {
+    object.get_field(thread, field)
+}
+
+/// `Set<Type>Field`.
+pub(super) fn set(thread: &Thread, object: Object, field: &'static Field, value: Scalar) {
+    // SAFETY: C passes a value of the field's type.
+    object.set_field(field, unsafe { value_from_c(thread, field.element, value.bits(field.element.kind())) });
+}
+
+/// `GetStatic<Type>Field`.
+pub(super) fn get_static(thread: &Thread, _: Handle, field: &'static Field) -> Result<Value> {
+    Ok(get(thread, field.class.mirror(thread)?, field))
+}
+
+/// `SetStatic<Type>Field`.
+pub(super) fn set_static(thread: &Thread, _: Handle, field: &'static Field, value: Scalar) -> Result<()> {
+    field.class.mirror(thread).map(|mirror| set(thread, mirror, field, value))
+}
+
+/// `ToReflectedField`.
+pub(super) fn to_reflected(thread: &Thread, _: Handle, field: &'static Field) -> Result<Object> {
+    member::field_object(thread, field)
+}
+
+/// `FromReflectedField`.
+pub(super) fn from_reflected(thread: &Thread, field: Object) -> Result<&'static Field> {
+    let field = member::field_of(thread, field)?;
+    field.class.initialize(thread).map(|()| field)
+}
