@@ -22,7 +22,7 @@ mod lower;
 mod machine;
 mod steps;
 
-use runtime::{Fp, Interpreter, Method, Result, Thread, Value};
+use runtime::{Fp, Interpreter, Method, Result, Resumption, Thread};
 
 /// The interpreter, as the runtime calls it.
 pub struct Threaded;
@@ -35,7 +35,7 @@ impl Interpreter for Threaded {
         driver::call(thread, boundary, method)
     }
 
-    fn resume(&self, thread: &Thread, boundary: Fp, result: Value) -> Result<u64> {
-        driver::resume(thread, boundary, result)
+    fn resume(&self, thread: &Thread, boundary: Fp, resumption: Resumption) -> Result<u64> {
+        driver::resume(thread, boundary, resumption)
     }
 }

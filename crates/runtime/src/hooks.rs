@@ -10,9 +10,19 @@ pub trait Interpreter: Sync {
     /// slots, which start at [`Thread::first_frame`]. Returns the bits of the result.
     fn call(&self, thread: &Thread, boundary: Fp, method: &'static Method) -> Result<u64>;
 
-    /// Goes on with frames that were [thawed](Thread::thaw) onto `boundary`. The top one is the native method that
-    /// froze them, and `result` is what that now returns.
-    fn resume(&self, thread: &Thread, boundary: Fp, result: Value) -> Result<u64>;
+    /// Goes on with frames that were [thawed](Thread::thaw) onto `boundary`.
+    fn resume(&self, thread: &Thread, boundary: Fp, resumption: Resumption) -> Result<u64>;
+}
+
+/// What the top one of some thawed frames does first.
+#[derive(Clone, Copy)]
+pub enum Resumption {
+    /// It is the native method that froze them, and returns zero or nothing.
+    Return,
+    /// It is that method, and throws the pending exception.
+    Throw,
+    /// It stands at an instruction that could not enter a monitor, and runs that again.
+    Retry,
 }
 
 /// The body of a native method. Its arguments are the first slots of `frame`: the receiver, if there is one, and then

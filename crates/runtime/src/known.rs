@@ -18,6 +18,9 @@ pub(crate) const INJECTED_FIELDS: &[(&str, &str, &str)] = &[
     ("java/lang/invoke/ResolvedMethodName", "vmtarget", "I"),
     ("java/lang/invoke/ResolvedMethodName", "vmholder", "Ljava/lang/Class;"),
     ("jdk/internal/vm/Continuation", "vmFrames", "J"),
+    ("java/lang/VirtualThread", "vmMonitor", "Ljava/lang/Object;"),
+    ("java/lang/VirtualThread", "vmInWait", "Z"),
+    ("java/lang/VirtualThread", "vmQueued", "Z"),
 ];
 
 /// What is loaded before any Java code runs. A field that some JDK lacks is an `Option`.

@@ -38,7 +38,7 @@ pub use class::{Class, Field, Method, Selector, State};
 pub use code::{Code, CodeParts, Ip, Scope, Site, Tier};
 pub use exceptions::{Failure, Result, Thrown};
 pub use heap::Ref;
-pub use hooks::{CallSite, Interpreter, Native, Platform};
+pub use hooks::{CallSite, Interpreter, Native, Platform, Resumption};
 pub use known::{Known, KnownClass, KnownField, KnownMethod};
 pub use link::{Definition, Dispatch, Hidden, Link, LinkKey, Resolved, is_linked_by_library};
 pub use loader::Loader;
@@ -48,7 +48,7 @@ pub use observer::Observer;
 pub use options::Options;
 pub use thread::{
     Activation, Attachment, Event, Fp, Frame, FrameHeader, Frames, FrozenFrames, HEADER_SLOTS, HandleMark,
-    HeldMonitors, MonitorWait, Thread, ThreadRef, ThreadStatus, Threads,
+    HeldMonitors, MonitorWait, Pinned, Thread, ThreadRef, ThreadStatus, Threads,
 };
 pub use value::Value;
 pub use vm::{Hooks, Universe, Vm, vm};

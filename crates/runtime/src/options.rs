@@ -61,7 +61,8 @@ impl Options {
 
     /// The module and the path of each `--patch-module`.
     pub(crate) fn patches(&self) -> impl Iterator<Item = (&str, &str)> {
-        let patches = self.properties.iter().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"jdk.module.patch."));
+        let patches =
+            self.properties.iter().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"jdk.module.patch."));
         patches.filter_map(|(_, patch)| patch.to_str()?.split_once('='))
     }
 

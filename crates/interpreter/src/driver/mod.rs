@@ -9,8 +9,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use classfile::{Bci, Instruction};
 use heap::Ref;
 use runtime::{
-    Activation, Class, Fp, Frame, FrameHeader, HEADER_SLOTS, Ip, KnownField, Method, Object, Result, Selector, Thread,
-    Thrown, Tier, Value, exceptions, vm,
+    Activation, Class, Fp, Frame, FrameHeader, HEADER_SLOTS, Ip, KnownField, Method, Object, Result, Resumption,
+    Selector, Thread, Thrown, Tier, Value, exceptions, vm,
 };
 
 use crate::lower;
@@ -37,8 +37,12 @@ pub(crate) fn call(thread: &Thread, boundary: Fp, method: &'static Method) -> Re
     run(thread, boundary, entered)
 }
 
-pub(crate) fn resume(thread: &Thread, boundary: Fp, result: Value) -> Result<u64> {
-    finish(operands(thread), result);
+pub(crate) fn resume(thread: &Thread, boundary: Fp, resumption: Resumption) -> Result<u64> {
+    match resumption {
+        Resumption::Return => finish(operands(thread), 0.into()),
+        Resumption::Throw => return run(thread, boundary, Err(Thrown)),
+        Resumption::Retry => {}
+    }
     run(thread, boundary, Ok(()))
 }
 
@@ -127,7 +131,7 @@ fn serve(thread: &Thread, exit: Exit) -> Result<()> {
         }
         Exit::NewMultiArray => new_multi_array(machine)?,
         Exit::MonitorEnter => {
-            thread.enter_monitor(object_operand(&mut machine), machine.fp);
+            thread.enter_monitor_or_yield(object_operand(&mut machine), machine.fp)?;
             proceed(machine);
         }
         Exit::MonitorExit => {

@@ -84,6 +84,11 @@ fn initialize_library(thread: &Thread) -> Result<bool> {
     INIT_PHASE_1.call(thread, &[])?;
     // There may be no room to initialise these when they are needed.
     initialize(&[exceptions::OUT_OF_MEMORY, exceptions::STACK_OVERFLOW])?;
+    initialize(&[
+        "java/lang/invoke/MethodHandle",
+        "java/lang/invoke/MemberName",
+        "java/lang/invoke/MethodHandleNatives",
+    ])?;
     let (to_stderr, with_stack_trace) = (false, log::log_enabled!(log::Level::Debug));
     if INIT_PHASE_2.call(thread, &[to_stderr.into(), with_stack_trace.into()])?.int() != 0 {
         return Ok(false);

@@ -10,7 +10,6 @@ use crate::declare::ClassNatives;
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "jdk/internal/misc/VM" {
         "initialize" => nothing,
-        "latestUserDefinedLoader0" => latest_user_loader,
         "getNanoTimeAdjustment" => nanoseconds_after,
         "getRuntimeArguments" => |thread: &Thread| os_strings(thread, &vm().options.arguments),
     }
@@ -40,13 +39,6 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
         "getCPUFeatures" => |_: &Thread| String::new(),
     }
 };
-
-/// The loader of the innermost method that is not the JDK's, for deserialisation.
-fn latest_user_loader(thread: &Thread) -> Option<Object> {
-    let mut classes = thread.activations().map(|activation| activation.method.class);
-    let is_reflection = |class: &runtime::Class| class.extends_boot_class("jdk/internal/reflect/MagicAccessorImpl");
-    classes.find(|class| !class.loader.is_privileged() && !is_reflection(class))?.loader.object(thread)
-}
 
 /// The time since `seconds` after the epoch, or -1 if that is too far from now.
 fn nanoseconds_after(_: &Thread, seconds: i64) -> i64 {

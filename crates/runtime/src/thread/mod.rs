@@ -1,6 +1,7 @@
 //! A Java thread: an OS thread with a stack of frames, an allocation buffer and the monitors it holds.
 
 mod call;
+mod continuation;
 mod event;
 mod frames;
 mod handles;
@@ -8,12 +9,14 @@ mod monitor;
 mod registry;
 mod safepoint;
 mod stack;
+mod unmounted;
 
 use std::cell::{Cell, RefCell, UnsafeCell};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use heap::{Ref, Tlab};
 
+pub use continuation::Pinned;
 pub use event::Event;
 pub use frames::{Activation, Frame, Frames};
 pub use handles::HandleMark;
@@ -57,6 +60,8 @@ pub struct Thread {
     wakeup: Event,
     /// `LockSupport`'s permit.
     permit: Event,
+    /// How many critical sections the running continuation is in, if one is running.
+    pins: Cell<Option<u32>>,
     hash_state: Cell<u32>,
     /// The classes whose supertypes this thread is loading, to find a class that extends itself.
     pub(crate) defining: RefCell<Vec<(&'static Loader, Box<[u8]>)>>,

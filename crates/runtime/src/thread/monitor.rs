@@ -11,11 +11,12 @@ use std::time::{Duration, Instant};
 use heap::Ref;
 use parking_lot::{Mutex, MutexGuard};
 
+use super::unmounted::{Unblocked, UnmountedQueues};
 use super::{Fp, Thread, ThreadRef, ThreadStatus};
 use crate::{Object, Result, exceptions, vm};
 
 const LOCKED: u32 = 1;
-const CONTENDED: u32 = 2;
+pub(super) const CONTENDED: u32 = 2;
 const QUEUES: usize = 64;
 /// Most critical sections end sooner than a thread can go to sleep.
 const SPINS: u32 = 200;
@@ -43,14 +44,22 @@ pub enum MonitorWait {
     Waiting,
 }
 
-type Queue = Vec<(ThreadRef, MonitorWait)>;
+/// The threads that are queued on the monitors whose hashes have the same lowest bits.
+#[derive(Default)]
+pub(super) struct Queue {
+    threads: Vec<(ThreadRef, MonitorWait)>,
+    pub(super) unmounted: UnmountedQueues,
+}
 
 /// The threads that are queued on any monitor.
-pub(crate) struct WaitQueues([Mutex<Queue>; QUEUES]);
+pub(crate) struct WaitQueues {
+    queues: [Mutex<Queue>; QUEUES],
+    pub(super) unblocked: Unblocked,
+}
 
 impl Default for WaitQueues {
     fn default() -> Self {
-        Self([const { Mutex::new(Vec::new()) }; QUEUES])
+        Self { queues: std::array::from_fn(|_| Mutex::default()), unblocked: Unblocked::default() }
     }
 }
 
@@ -64,6 +73,14 @@ fn try_lock(object: Ref) -> bool {
 fn try_unlock(object: Ref) -> bool {
     let status = object.status().load(Relaxed);
     status & CONTENDED == 0 && object.status().compare_exchange(status, status & !LOCKED, Release, Relaxed).is_ok()
+}
+
+/// Makes the owner look at the queue when it releases the monitor. Returns false if there is no owner any more.
+pub(super) fn mark_contended(object: Ref) -> bool {
+    object
+        .status()
+        .fetch_update(Relaxed, Relaxed, |status| (status & LOCKED != 0).then_some(status | CONTENDED))
+        .is_ok()
 }
 
 impl HeldMonitors {
@@ -121,8 +138,8 @@ impl HeldMonitors {
 }
 
 impl Thread {
-    fn queue_of(&self, object: Object) -> MutexGuard<'static, Queue> {
-        vm().wait_queues.0[object.identity_hash(self) as usize % QUEUES].lock()
+    pub(super) fn queue_of(&self, object: Object) -> MutexGuard<'static, Queue> {
+        vm().wait_queues.queues[object.identity_hash(self) as usize % QUEUES].lock()
     }
 
     /// `Thread.holdsLock`.
@@ -142,7 +159,7 @@ impl Thread {
     pub fn awaited_monitor(&self, asking: &Thread) -> Option<(Object, MonitorWait)> {
         let object = asking.handle(self.blocked_on.get())?;
         let queue = asking.queue_of(object);
-        let entry = queue.iter().find(|(queued, _)| queued.address() == self.address());
+        let entry = queue.threads.iter().find(|(queued, _)| queued.address() == self.address());
         Some((object, entry.map_or(MonitorWait::Entering, |(_, wait)| *wait)))
     }
 
@@ -152,6 +169,10 @@ impl Thread {
         if !reentered {
             self.acquire(object);
         }
+        self.record_entry(object, reentered, frame);
+    }
+
+    pub(super) fn record_entry(&self, object: Object, reentered: bool, frame: Fp) {
         self.held.with(|held| held.push(Held { object: object.raw(), reentered, frame: frame.address() }));
     }
 
@@ -204,41 +225,46 @@ impl Thread {
         self.scope(|| self.handle(released).map(|object| self.release(object)));
     }
 
-    fn acquire(&self, object: Object) {
-        loop {
-            for _ in 0..SPINS {
-                if try_lock(object.raw()) {
-                    self.blocked_on.set(Ref::NULL);
-                    return;
-                }
+    /// Tries for a short while to take the monitor.
+    pub(super) fn spin_for(&self, object: Object) -> bool {
+        (0..SPINS).any(|_| {
+            try_lock(object.raw()) || {
                 std::hint::spin_loop();
+                false
             }
+        })
+    }
+
+    fn acquire(&self, object: Object) {
+        while !self.spin_for(object) {
             let mut queue = self.queue_of(object);
-            let mark_contended = |status| (status & LOCKED != 0).then_some(status | CONTENDED);
-            if object.raw().status().fetch_update(Relaxed, Relaxed, mark_contended).is_ok() {
+            if mark_contended(object.raw()) {
                 self.blocked_on.set(object.raw());
-                queue.push((self.shared(), MonitorWait::Entering));
+                queue.threads.push((self.shared(), MonitorWait::Entering));
                 drop(queue);
                 self.wait_for_turn(object);
             }
         }
+        self.blocked_on.set(Ref::NULL);
     }
 
     /// Sleeps until a thread that releases the monitor takes this one off the queue.
     fn wait_for_turn(&self, object: Object) {
-        while self.queue_of(object).iter().any(|(queued, _)| queued.address() == self.address()) {
+        while self.queue_of(object).threads.iter().any(|(queued, _)| queued.address() == self.address()) {
             self.wait_as(ThreadStatus::Blocked, &self.wakeup, None);
         }
     }
 
-    fn release(&self, object: Object) {
+    pub(super) fn release(&self, object: Object) {
         if try_unlock(object.raw()) {
             return;
         }
         let mut queue = self.queue_of(object);
         let entering = |entry: &(ThreadRef, _)| is_queued(entry, object, MonitorWait::Entering);
-        let next = queue.iter().position(entering).map(|position| queue.remove(position).0);
-        let cleared = if queue.iter().any(entering) { LOCKED } else { LOCKED | CONTENDED };
+        let next = queue.threads.iter().position(entering).map(|position| queue.threads.remove(position).0);
+        // One of each kind goes on, because an unmounted thread may find no carrier until the other has.
+        let is_contended = queue.unmounted.unblock_next(self, object) || queue.threads.iter().any(entering);
+        let cleared = if is_contended { LOCKED } else { LOCKED | CONTENDED };
         object.raw().status().fetch_and(!cleared, Release);
         drop(queue);
         if let Some(next) = next {
@@ -256,20 +282,23 @@ impl Thread {
             return Err(self.not_owner());
         }
         self.check_interrupt(None)?;
+        if let Some(virtual_thread) = self.unmountable() {
+            return Err(self.wait_unmounted(virtual_thread, object, timeout));
+        }
         let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
         let status = if timeout.is_some() { ThreadStatus::TimedWaiting } else { ThreadStatus::Waiting };
         self.blocked_on.set(object.raw());
-        self.queue_of(object).push((self.shared(), MonitorWait::Waiting));
+        self.queue_of(object).threads.push((self.shared(), MonitorWait::Waiting));
         self.release(object);
         let notified = loop {
             let gives_up = !self.wait_as(status, &self.wakeup, deadline) || self.is_interrupted();
             let mut queue = self.queue_of(object);
             let waiting =
                 |(queued, wait): &(ThreadRef, _)| queued.address() == self.address() && *wait == MonitorWait::Waiting;
-            match queue.iter().position(waiting) {
+            match queue.threads.iter().position(waiting) {
                 None => break true,
                 Some(position) if gives_up => {
-                    queue.remove(position);
+                    queue.threads.remove(position);
                     break false;
                 }
                 Some(_) => {}
@@ -291,12 +320,15 @@ impl Thread {
             return Ok(());
         }
         let mut queue = self.queue_of(object);
-        let waiting = queue.iter_mut().filter(|entry| is_queued(entry, object, MonitorWait::Waiting));
-        for (thread, wait) in waiting.take(if all { usize::MAX } else { 1 }) {
+        let waiting = queue.threads.iter_mut().filter(|entry| is_queued(entry, object, MonitorWait::Waiting));
+        let mut count = if all { usize::MAX } else { 1 };
+        for (thread, wait) in waiting.take(count) {
+            count -= 1;
             *wait = MonitorWait::Entering;
             object.raw().status().fetch_or(CONTENDED, Relaxed);
             self.set_status_of(thread.0, ThreadStatus::Blocked);
         }
+        queue.unmounted.notify(self, object, count);
         Ok(())
     }
 }

@@ -107,6 +107,7 @@ impl Thread {
             attached: AtomicBool::new(false),
             wakeup: Event::default(),
             permit: Event::default(),
+            pins: Cell::new(None),
             hash_state: Cell::new(1),
             defining: RefCell::default(),
             exhausted: Cell::new(false),

@@ -226,7 +226,7 @@ impl Thread {
     }
 
     /// The frame whose Rust or C code made the innermost call into Java, unless that call is the thread's first.
-    pub fn frame_below_boundary(&self) -> Option<Fp> {
+    pub(super) fn frame_below_boundary(&self) -> Option<Fp> {
         let boundary = self.nearest_boundary();
         let distance = boundary.header().distance;
         (distance != 0).then(|| boundary.below(distance))

@@ -1,0 +1,224 @@
+//! Virtual threads that wait for a monitor without a carrier (JEP 491).
+//!
+//! Such a thread is queued by its object, and its continuation yields. When its turn comes, the library's unblocker
+//! thread schedules it again. That may also happen early, so a thread that resumes leaves the queue and tries again.
+
+use std::collections::VecDeque;
+use std::sync::atomic::AtomicI32;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::time::Duration;
+
+use hashbrown::HashTable;
+use parking_lot::Mutex;
+
+use super::continuation::monitors_unmount;
+use super::monitor::{CONTENDED, mark_contended};
+use super::{Event, Fp, Thread};
+use crate::{Global, KnownField, Object, Result, Resumption, Thrown, Value, vm, widen};
+
+const VIRTUAL_THREAD: &str = "java/lang/VirtualThread";
+static CONTINUATION: KnownField = KnownField::new(VIRTUAL_THREAD, "cont");
+static STATE: KnownField = KnownField::new(VIRTUAL_THREAD, "state");
+static TIMEOUT: KnownField = KnownField::new(VIRTUAL_THREAD, "timeout");
+static NOTIFIED: KnownField = KnownField::new(VIRTUAL_THREAD, "notified");
+static ON_WAITING_LIST: KnownField = KnownField::new(VIRTUAL_THREAD, "onWaitingList");
+/// The monitor that the thread was unmounted for.
+static MONITOR: KnownField = KnownField::new(VIRTUAL_THREAD, "vmMonitor");
+/// Whether that was in `Object.wait`.
+static IN_WAIT: KnownField = KnownField::new(VIRTUAL_THREAD, "vmInWait");
+/// Whether it is in one of that monitor's queues, whose lock guards this.
+static IS_QUEUED: KnownField = KnownField::new(VIRTUAL_THREAD, "vmQueued");
+
+// The values of `VirtualThread.state` that the VM takes part in.
+const RUNNING: i32 = 2;
+const BLOCKING: i32 = 12;
+const BLOCKED: i32 = 13;
+const WAITING: i32 = 15;
+const WAIT: i32 = 16;
+const TIMED_WAITING: i32 = 17;
+const TIMED_WAIT: i32 = 18;
+
+/// The unmounted threads of one monitor.
+struct Waiters {
+    monitor: Global,
+    entering: VecDeque<Global>,
+    waiting: VecDeque<Global>,
+}
+
+/// The monitors that have unmounted threads, by identity hash.
+#[derive(Default)]
+pub(super) struct UnmountedQueues(HashTable<Waiters>);
+
+/// The threads whose turn has come, on their way to the unblocker.
+#[derive(Default)]
+pub(super) struct Unblocked(Mutex<VecDeque<Global>>, Event);
+
+fn hash_of(monitor: Object) -> u64 {
+    widen((monitor.existing_identity_hash().unwrap_or(0) as u32).wrapping_mul(0x9e37_79b9))
+}
+
+/// The fields of a virtual thread. Its class is loaded, so looking one up neither throws nor collects.
+#[derive(Clone, Copy)]
+pub(super) struct VirtualThread<'a>(&'a Thread, Object);
+
+impl VirtualThread<'_> {
+    fn get(self, field: &KnownField) -> Value {
+        field.read(self.0, self.1).expect("the JDK has the fields of JEP 491")
+    }
+
+    fn set(self, field: &KnownField, value: impl Into<Value>) {
+        field.write(self.0, self.1, value).expect("the JDK has the fields of JEP 491");
+    }
+
+    fn change_state(self, from: i32, to: i32) {
+        let offset = STATE.offset(self.0).expect("the JDK has the fields of JEP 491");
+        // SAFETY: the field is a volatile `int`.
+        let state = unsafe { AtomicI32::from_ptr(self.1.raw().pointer(offset.bytes())) };
+        _ = state.compare_exchange(from, to, SeqCst, SeqCst);
+    }
+
+    /// Notes that the thread is about to be queued on `monitor`.
+    fn queue_entry(self, monitor: Object) -> Global {
+        self.set(&MONITOR, monitor);
+        self.set(&IS_QUEUED, true);
+        Global::new(self.1)
+    }
+}
+
+impl UnmountedQueues {
+    fn with<T>(&mut self, monitor: Object, work: impl FnOnce(&mut Waiters) -> T) -> T {
+        let is_same = |waiters: &Waiters| waiters.monitor.object() == monitor;
+        let entry = self.0.entry(hash_of(monitor), is_same, |waiters| hash_of(waiters.monitor.object()));
+        let empty = || Waiters { monitor: Global::new(monitor), entering: VecDeque::new(), waiting: VecDeque::new() };
+        let mut entry = entry.or_insert_with(empty);
+        let result = work(entry.get_mut());
+        if entry.get().entering.is_empty() && entry.get().waiting.is_empty() {
+            entry.remove();
+        }
+        result
+    }
+
+    /// Unblocks the first thread that wants to enter, and says whether others still do.
+    pub(super) fn unblock_next(&mut self, thread: &Thread, monitor: Object) -> bool {
+        !self.0.is_empty()
+            && self.with(monitor, |waiters| {
+                if let Some(next) = waiters.entering.pop_front() {
+                    VirtualThread(thread, next.object()).set(&IS_QUEUED, false);
+                    let Unblocked(list, filled) = &vm().wait_queues.unblocked;
+                    list.lock().push_back(next);
+                    filled.raise();
+                }
+                !waiters.entering.is_empty()
+            })
+    }
+
+    /// Notifies up to `count` threads.
+    pub(super) fn notify(&mut self, thread: &Thread, monitor: Object, count: usize) {
+        if self.0.is_empty() {
+            return;
+        }
+        self.with(monitor, |waiters| {
+            for next in waiters.waiting.drain(..count.min(waiters.waiting.len())) {
+                let notified = VirtualThread(thread, next.object());
+                notified.set(&NOTIFIED, true);
+                notified.change_state(WAIT, BLOCKED);
+                notified.change_state(TIMED_WAIT, BLOCKED);
+                monitor.raw().status().fetch_or(CONTENDED, Relaxed);
+                waiters.entering.push_back(next);
+            }
+        });
+    }
+}
+
+impl Thread {
+    /// The running virtual thread, if `continuation` is its own and it may be unmounted for a monitor.
+    fn owner_of(&self, continuation: Object) -> Option<VirtualThread<'_>> {
+        let object = self.current_object().filter(|object| object.class().name == VIRTUAL_THREAD.as_bytes());
+        let owner = VirtualThread(self, object.filter(|_| monitors_unmount())?);
+        (owner.get(&CONTINUATION).object() == Some(continuation) && owner.get(&STATE).int() == RUNNING).then_some(owner)
+    }
+
+    pub(super) fn unmountable(&self) -> Option<(VirtualThread<'_>, Object)> {
+        let continuation = self.yieldable_continuation().ok()?;
+        Some((self.owner_of(continuation)?, continuation))
+    }
+
+    /// [`Self::enter_monitor`] for an instruction that can be [retried](Resumption::Retry): a virtual thread that
+    /// has to wait yields instead.
+    pub fn enter_monitor_or_yield(&self, object: Object, frame: Fp) -> Result<()> {
+        match self.unmountable().filter(|_| !self.holds_monitor(object)) {
+            None => self.enter_monitor(object, frame),
+            Some((owner, _)) if self.acquire_or_queue(owner, object) => self.record_entry(object, false, frame),
+            Some((_, continuation)) => return Err(self.yield_continuation(continuation)),
+        }
+        Ok(())
+    }
+
+    /// Returns whether the monitor was acquired. Otherwise the caller must unmount the thread.
+    fn acquire_or_queue(&self, owner: VirtualThread, monitor: Object) -> bool {
+        while !self.spin_for(monitor) {
+            let mut queue = self.queue_of(monitor);
+            if mark_contended(monitor.raw()) {
+                owner.set(&STATE, BLOCKING);
+                queue.unmounted.with(monitor, |waiters| waiters.entering.push_back(owner.queue_entry(monitor)));
+                return false;
+            }
+        }
+        true
+    }
+
+    /// The first half of `Object.wait`; [`Self::regain_monitor`] is the second.
+    pub(super) fn wait_unmounted(
+        &self,
+        (owner, continuation): (VirtualThread, Object),
+        monitor: Object,
+        timeout: Option<Duration>,
+    ) -> Thrown {
+        owner.set(&IN_WAIT, true);
+        owner.set(&NOTIFIED, false);
+        owner.set(&TIMEOUT, timeout.map_or(0, |timeout| timeout.as_millis() as i64));
+        owner.set(&STATE, if timeout.is_some() { TIMED_WAITING } else { WAITING });
+        let entry = owner.queue_entry(monitor);
+        self.queue_of(monitor).unmounted.with(monitor, |waiters| waiters.waiting.push_back(entry));
+        self.release(monitor);
+        self.yield_continuation(continuation)
+    }
+
+    /// How a continuation goes on, or `None` if it is back from `Object.wait` and must still wait for the monitor.
+    pub(super) fn regain_monitor(&self, continuation: Object) -> Option<Resumption> {
+        let awaited = self.owner_of(continuation).and_then(|owner| Some((owner, owner.get(&MONITOR).object()?)));
+        let Some((owner, monitor)) = awaited else { return Some(Resumption::Return) };
+        let mut queue = self.queue_of(monitor);
+        if owner.get(&IS_QUEUED).int() != 0 {
+            owner.set(&IS_QUEUED, false);
+            queue.unmounted.with(monitor, |Waiters { waiting, entering, .. }| {
+                let remove =
+                    |list: &mut VecDeque<Global>| list.remove(list.iter().position(|it| it.object() == owner.1)?);
+                remove(waiting).or_else(|| remove(entering))
+            });
+        }
+        drop(queue);
+        let resumption = match owner.get(&IN_WAIT).int() {
+            0 => Resumption::Retry,
+            _ if !self.acquire_or_queue(owner, monitor) => return None,
+            // A notification must not be lost to an interrupt (JLS §17.2.4).
+            _ if owner.get(&NOTIFIED).int() != 0 => Resumption::Return,
+            _ => Resumption::Throw,
+        };
+        owner.set(&MONITOR, Value::NULL);
+        owner.set(&IN_WAIT, false);
+        Some(resumption)
+    }
+
+    /// Waits until a virtual thread's turn has come, for the library to schedule it.
+    pub fn take_unblocked_thread(&self) -> Option<Object> {
+        let Unblocked(list, filled) = &vm().wait_queues.unblocked;
+        loop {
+            if let Some(next) = list.lock().pop_front() {
+                VirtualThread(self, next.object()).set(&ON_WAITING_LIST, true);
+                return self.handle(next.object().raw());
+            }
+            self.blocking(|| filled.wait(None));
+        }
+    }
+}
