@@ -10,6 +10,7 @@
 //! - `machine` is how a handler reads operands and passes control to the next, by a tail call or through a loop.
 //! - `lower` turns a method into steps: quickly at its first call, and with inlining, intrinsics and fusion once it
 //!   is hot.
+//! - `fusion` lists the runs of steps that have one handler together.
 //! - `driver` does everything slow. A handler never allocates memory, blocks or runs Rust code that could; it leaves
 //!   to the driver, which resolves, throws, collects or calls a native, and then starts the handlers again.
 //!
@@ -17,12 +18,16 @@
 
 mod driver;
 mod forms;
+mod fusion;
 mod intrinsics;
 mod lower;
 mod machine;
 mod steps;
 
 use runtime::{Fp, Interpreter, Method, Result, Resumption, Thread};
+
+#[cfg(feature = "count-runs")]
+pub use fusion::counting::write_counts;
 
 /// The interpreter, as the runtime calls it.
 pub struct Threaded;

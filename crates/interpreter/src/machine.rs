@@ -15,9 +15,10 @@ use runtime::{Class, Fp, Ip, Method, Root, Thread};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 pub(crate) enum Exit {
-    /// A step is done, and the dispatch loop is to run the next.
-    #[cfg(not(tail_calls))]
-    Next,
+    /// Without tail calls: the dispatch loop is to run the next step.
+    FellThrough,
+    /// Likewise, after a branch, a call or a return.
+    Jumped,
     /// The frame that Rust code called has returned.
     Halt,
     /// A frame has been pushed for the method in the accumulator, but has no code yet, or no room, or must poll.
@@ -59,7 +60,7 @@ pub(crate) enum Exit {
 }
 
 /// The function behind a step's first word. All the machine's registers are its arguments.
-type Handler = extern "C" fn(ip: *const u32, fp: Fp, accumulator: u64, thread: &Thread, double: f64) -> Exit;
+pub(crate) type Handler = extern "C" fn(ip: *const u32, fp: Fp, accumulator: u64, thread: &Thread, double: f64) -> Exit;
 
 /// The machine while a step runs. It exists only in registers.
 #[derive(Clone, Copy)]
@@ -88,18 +89,15 @@ pub(crate) trait Next {
 }
 
 /// Whatever step comes next, through its handler.
-pub(crate) struct Dispatch;
+pub(crate) struct FallThrough;
 
 /// The step `S`, known to come next, and then `N`. This is all there is to fusing steps.
 pub(crate) struct Then<S, N>(PhantomData<(S, N)>);
 
-impl Next for Dispatch {
+impl Next for FallThrough {
     #[inline(always)]
     fn go(machine: Machine) -> Exit {
-        #[cfg(tail_calls)]
-        return machine.enter(machine.form_at_cursor());
-        #[cfg(not(tail_calls))]
-        Machine { start: machine.cursor, ..machine }.save(Exit::Next)
+        machine.dispatch(Exit::FellThrough)
     }
 }
 
@@ -111,7 +109,13 @@ impl<S: Step, N: Next> Next for Then<S, N> {
 }
 
 #[inline(never)]
-extern "C" fn handler<N: Next>(ip: *const u32, fp: Fp, accumulator: u64, thread: &Thread, double: f64) -> Exit {
+pub(crate) extern "C" fn handler<N: Next>(
+    ip: *const u32,
+    fp: Fp,
+    accumulator: u64,
+    thread: &Thread,
+    double: f64,
+) -> Exit {
     N::go(Machine { start: ip, cursor: ip, fp, accumulator, double, thread })
 }
 
@@ -119,17 +123,21 @@ extern "C" fn handler<N: Next>(ip: *const u32, fp: Fp, accumulator: u64, thread:
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Form(pub u32);
 
+impl From<Handler> for Form {
+    #[inline(always)]
+    fn from(handler: Handler) -> Self {
+        Self(handler as usize as u32)
+    }
+}
+
 impl Form {
     /// The handler that runs one step.
     #[inline(always)]
     pub(crate) fn of<S: Step>() -> Self {
-        Self::of_run::<Then<S, Dispatch>>()
-    }
-
-    /// The handler that runs several.
-    #[inline(always)]
-    pub(crate) fn of_run<N: Next>() -> Self {
-        Self(handler::<N> as Handler as usize as u32)
+        let form = Self::from(handler::<Then<S, FallThrough>> as Handler);
+        #[cfg(feature = "count-runs")]
+        crate::fusion::counting::name::<S>(form);
+        form
     }
 }
 
@@ -145,11 +153,11 @@ impl<'t> Machine<'t> {
     #[inline(always)]
     pub(crate) fn run(thread: &Thread, form: Option<Form>) -> Exit {
         let machine = Machine::restore(thread);
-        #[cfg_attr(tail_calls, expect(unused_mut))]
         let mut exit = machine.enter(form.unwrap_or_else(|| machine.form_at_cursor()));
-        #[cfg(not(tail_calls))]
-        while exit == Exit::Next {
+        while !cfg!(tail_calls) && matches!(exit, Exit::FellThrough | Exit::Jumped) {
             let machine = Machine::restore(thread);
+            #[cfg(feature = "count-runs")]
+            crate::fusion::counting::step(machine, machine.form_at_cursor(), exit == Exit::FellThrough);
             exit = machine.enter(machine.form_at_cursor());
         }
         exit
@@ -176,6 +184,21 @@ impl<'t> Machine<'t> {
         exit
     }
 
+    #[inline(always)]
+    fn dispatch(self, without_tail_calls: Exit) -> Exit {
+        if cfg!(tail_calls) {
+            self.enter(self.form_at_cursor())
+        } else {
+            Self { start: self.cursor, ..self }.save(without_tail_calls)
+        }
+    }
+
+    /// Runs the step at the cursor, which ends any fused run.
+    #[inline(always)]
+    pub(crate) fn jump(self) -> Exit {
+        self.dispatch(Exit::Jumped)
+    }
+
     /// Leaves to the driver.
     #[inline(always)]
     pub(crate) fn exit(self, exit: Exit) -> Exit {
@@ -193,7 +216,7 @@ impl<'t> Machine<'t> {
     #[inline(always)]
     pub(crate) fn restart_as<S: Step>(self) -> Exit {
         cold_path();
-        handler::<Then<S, Dispatch>>(self.start, self.fp, self.accumulator, self.thread, self.double)
+        handler::<Then<S, FallThrough>>(self.start, self.fp, self.accumulator, self.thread, self.double)
     }
 
     /// The word so many after the cursor, which other threads may write.
@@ -313,7 +336,7 @@ impl<'t> Machine<'t> {
             // SAFETY: it does nothing. It keeps this a real branch with a jump of its own, which the processor
             // predicts far better than one jump to a conditionally moved address.
             unsafe { std::arch::asm!("", options(nomem, nostack, preserves_flags)) };
-            return Dispatch::go(self.toward(self.peek(0)));
+            return self.toward(self.peek(0)).jump();
         }
         self.skip(1);
         N::go(self)

@@ -97,7 +97,7 @@ impl<T: Scalar> Outcome for T {
 fn attempt<N: Next, T: Outcome>(mut machine: Machine, body: impl FnOnce() -> Option<T>) -> Exit {
     let Some(outcome) = body() else {
         std::hint::cold_path();
-        return machine.branch::<crate::machine::Dispatch>(true);
+        return machine.toward(machine.peek(0)).jump();
     };
     machine.skip(1);
     outcome.finish::<N>(machine)

@@ -4,6 +4,7 @@ use classfile::{Bci, Kind};
 use runtime::Site;
 
 use crate::forms::Operand;
+use crate::fusion;
 use crate::machine::Form;
 use crate::steps::control::Goto;
 
@@ -194,6 +195,18 @@ impl Emitter {
             let target = self.labels[label.0 as usize].offset.expect("each label that is jumped to is placed");
             self.words[*word as usize] = target.wrapping_sub(*step).wrapping_mul(size_of::<u32>() as u32);
         }
+    }
+
+    /// Gives each step the handler of the longest run that starts with it.
+    pub(super) fn fuse(&mut self) {
+        let forms: Vec<Form> = self.steps.iter().map(|step| Form(self.words[step.offset as usize])).collect();
+        let successor = |&position: &usize| match self.steps[position].continues_at {
+            Some(label) => self[label].offset.map(|target| self.steps.partition_point(|step| step.offset < target)),
+            None => Some(position + 1).filter(|&next| next < forms.len()),
+        };
+        let run_at = |first| fusion::longest_run(std::iter::successors(Some(first), successor).map(|it| forms[it]));
+        let fused: Vec<Form> = (0..forms.len()).map(|first| run_at(first).unwrap_or(forms[first])).collect();
+        self.steps.iter().zip(fused).for_each(|(step, form)| self.words[step.offset as usize] = form.0);
     }
 
     pub(super) fn public_labels(&self) -> Box<[(Bci, u32)]> {

@@ -10,7 +10,6 @@ mod access;
 mod compute;
 mod emit;
 mod flow;
-mod fuse;
 mod inline;
 mod invoke;
 mod stack;
@@ -159,7 +158,7 @@ fn lower(method: &'static Method, tier: Tier, transfer: Option<Bci>) -> Option<&
     let Lowering { mut out, mut entries, mut marks, pending, scopes, frame_slots, .. } = lowering;
     out.resolve_jumps();
     if tier == Tier::Hot {
-        fuse::fuse(&mut out);
+        out.fuse();
     }
     let (sites, labels) = (out.sites.as_slice().into(), out.public_labels());
     let code =

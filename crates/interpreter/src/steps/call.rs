@@ -5,7 +5,7 @@
 use heap::Ref;
 use runtime::{Class, FrameHeader, Ip, Method};
 
-use crate::machine::{Dispatch, Exit, Machine, Next, Scalar, Source};
+use crate::machine::{Exit, Machine, Scalar, Source};
 
 /// The count of a [`Call`] whose arguments are counted in an operand word.
 pub(crate) const MANY: usize = 7;
@@ -131,7 +131,7 @@ step! {
         if entry == Ip::NONE || machine.thread.must_poll(callee) {
             return machine.exit_with(Exit::Enter, 0, method.address());
         }
-        Dispatch::go(machine.at(entry))
+        machine.at(entry).jump()
     }
 }
 
@@ -150,11 +150,11 @@ step! {
         let mut machine = leave_frame(machine);
         machine.fp.set(machine.peek(-1), value.to_bits());
         value.accumulate(&mut machine);
-        Dispatch::go(machine)
+        machine.jump()
     }
 }
 
 step! {
     /// `return`.
-    Return |machine, _N| { Dispatch::go(leave_frame(machine)) }
+    Return |machine, _N| { leave_frame(machine).jump() }
 }

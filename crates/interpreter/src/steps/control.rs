@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use heap::Ref;
 
 use super::arithmetic::Ordered;
-use crate::machine::{Dispatch, Exit, Next, Slot, Source};
+use crate::machine::{Exit, Slot, Source};
 
 // A condition is the set of outcomes of a comparison for which the branch is taken.
 pub(crate) const LESS: u8 = 1;
@@ -57,7 +57,7 @@ step! {
     TableSwitch<A: Source> |machine, _N| {
         let index = (machine.read::<i32, A>() as u32).wrapping_sub(machine.word());
         let count = machine.word();
-        Dispatch::go(machine.toward(machine.peek(index.min(count) as isize)))
+        machine.toward(machine.peek(index.min(count) as isize)).jump()
     }
 }
 
@@ -67,7 +67,7 @@ step! {
         let key = machine.read::<i32, A>();
         let count = machine.word() as usize;
         let index = machine.words(count).binary_search_by(|&case| (case as i32).cmp(&key)).unwrap_or(count);
-        Dispatch::go(machine.toward(machine.peek(index as isize)))
+        machine.toward(machine.peek(index as isize)).jump()
     }
 }
 

@@ -1,0 +1,58 @@
+//! Counts how often each sequence of steps runs in hot code without a jump, and appends the counts to the file that
+//! `RJVM_RUNS` names: a count and then the steps' types, separated by tabs.
+
+use std::cell::RefCell;
+use std::io::Write;
+use std::sync::{LazyLock, Mutex};
+
+use runtime::{Map, Tier};
+
+use crate::machine::{Form, Machine};
+
+const LONGEST: usize = 32;
+/// Steps whose first word is rewritten, or that are not in the code for long.
+const NEVER_FUSED: [&str; 4] = ["::Slow<", "::UnresolvedTypeTest<", "::Count", "::Profile<"];
+
+#[derive(Default)]
+struct Counts {
+    names: Map<Form, Option<&'static str>>,
+    runs: Map<Vec<Form>, u64>,
+}
+
+static COUNTS: LazyLock<Mutex<Counts>> = LazyLock::new(Mutex::default);
+
+thread_local! {
+    static CURRENT: RefCell<Vec<Form>> = RefCell::default();
+}
+
+pub(crate) fn name<S>(form: Form) {
+    let name = std::any::type_name::<S>();
+    let is_fusable = !NEVER_FUSED.iter().any(|never| name.contains(never)) || name.contains("::CountPositives");
+    COUNTS.lock().unwrap().names.insert(form, is_fusable.then_some(name));
+}
+
+/// Notes that the step at the machine's cursor is about to run.
+pub(crate) fn step(machine: Machine, form: Form, fell_through: bool) {
+    CURRENT.with_borrow_mut(|current| {
+        if !current.is_empty() && (!fell_through || current.len() == LONGEST) {
+            *COUNTS.lock().unwrap().runs.entry_ref(&current[..]).or_default() += 1;
+            current.clear();
+        }
+        if machine.fp.header().entry.code().is_some_and(|code| code.tier == Tier::Hot) {
+            current.push(form);
+        }
+    });
+}
+
+/// Writes the counts, at the end of the process.
+pub fn write_counts(_status: i32) {
+    let Some(path) = std::env::var_os("RJVM_RUNS") else { return };
+    let mut file = std::io::BufWriter::new(std::fs::File::options().create(true).append(true).open(path).unwrap());
+    let Counts { names, runs } = &*COUNTS.lock().unwrap();
+    let name = |form: &Form| names.get(form).copied().flatten();
+    for (run, count) in runs {
+        for part in run.split(|form| name(form).is_none()).filter(|part| !part.is_empty()) {
+            writeln!(file, "{count}\t{}", part.iter().filter_map(name).collect::<Vec<_>>().join("\t")).unwrap();
+        }
+    }
+}

@@ -1,5 +1,0 @@
-//! Fusing.
-
-use super::emit::Emitter;
-
-pub(super) fn fuse(_: &mut Emitter) {}
