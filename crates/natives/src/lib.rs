@@ -30,7 +30,7 @@ const TABLES: &[&[&[declare::ClassNatives]]] = &[lang::TABLES, reflect::TABLES, 
 /// The Rust function for a native method of the JDK, if there is one.
 pub fn builtin(class: &[u8], name: &[u8], descriptor: &[u8]) -> Option<Native> {
     let mut classes = TABLES.iter().copied().flatten().copied().flatten();
-    classes.find_map(|natives| natives.find(class, name, descriptor))
+    classes.find_map(|natives| natives.find(class, name, descriptor)).or_else(|| invoke::concat::native_of(class))
 }
 
 impl Platform for Natives {

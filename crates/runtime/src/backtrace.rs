@@ -7,8 +7,6 @@ use classfile::Bci;
 
 use crate::{Method, Object, Result, Thread, vm};
 
-/// HotSpot's `MaxJavaStackTraceDepth`.
-const MAX_DEPTH: usize = 1024;
 /// Set above the first bytecode index if the exception arose in a hidden method, which the trace leaves out.
 const HIDDEN_ORIGIN: i32 = 1 << 16;
 
@@ -25,7 +23,9 @@ impl Thread {
         let mut origin = if frames.peek().is_some_and(|frame| frame.method.is_hidden()) { HIDDEN_ORIGIN } else { 0 };
         let mut entries = Vec::with_capacity(128);
         let mut kept = vec![None];
-        for frame in frames.filter(|frame| !frame.method.is_hidden()).take(MAX_DEPTH) {
+        let limit = vm().options.max_stack_trace_depth;
+        for frame in frames.filter(|frame| !frame.method.is_hidden()).take(if limit == 0 { usize::MAX } else { limit })
+        {
             entries.extend([frame.method.address() as i32, i32::from(frame.bci.0) | std::mem::take(&mut origin)]);
             let holder = frame.method.class.holder();
             if !holder.raw().is_null() && holder.raw() != Object::raw_or_null(kept[kept.len() - 1]) {

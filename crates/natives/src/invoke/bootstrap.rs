@@ -1,20 +1,25 @@
 //! Having the library run bootstrap methods, and make method types and method handles for constants.
 
 use classfile::{
-    Attribute, Constant, ConstantIndex, ElementType, FieldType, MethodDescriptor, ReferenceKind, Table, Tag, mutf8,
+    Attribute, Constant, ConstantIndex, ElementType, FieldType, MemberRef, MethodDescriptor, ReferenceKind, Table, Tag,
+    mutf8,
 };
 use runtime::{CallSite, Class, KnownClass, Object, Result, Thread, Value, exceptions, vm};
 
-use super::member_name;
+use super::{Attempt, Declined, member_name};
 use crate::reflect::class_array;
 
 static NATIVES: KnownClass = KnownClass::new("java/lang/invoke/MethodHandleNatives");
 
-/// Calls one of the methods that `MethodHandleNatives` has for the VM. Their names are not overloaded.
+/// Calls a static method of the library whose name is not overloaded. Its descriptor may differ between JDKs.
+pub(super) fn call_named(thread: &Thread, class: &Class, name: &str, arguments: &[Value]) -> Result<Value> {
+    let method = class.methods.iter().find(|method| method.name == name.as_bytes());
+    thread.invoke(method.ok_or_else(|| thread.throw(exceptions::NO_SUCH_METHOD, name))?, arguments)
+}
+
+/// Calls one of the methods that `MethodHandleNatives` has for the VM.
 fn call_up(thread: &Thread, name: &str, arguments: &[Value]) -> Result<Option<Object>> {
-    let method = NATIVES.get(thread)?.methods.iter().find(|method| method.name == name.as_bytes());
-    let method = method.ok_or_else(|| thread.throw(exceptions::NO_SUCH_METHOD, name))?;
-    thread.invoke(method, arguments).map(Value::object)
+    call_named(thread, NATIVES.get(thread)?, name, arguments).map(Value::object)
 }
 
 /// Calls a linking method, which returns the target and leaves the appendix in an array.
@@ -48,6 +53,23 @@ impl Specifier {
         let entry = entry.ok_or_else(|| thread.throw(exceptions::CLASS_FORMAT, missing))?;
         let (name, descriptor) = (texts.name, texts.descriptor);
         Ok(Self { caller, index, name, descriptor, bootstrap_method: entry.method, arguments: entry.arguments })
+    }
+
+    /// The static argument at a position.
+    pub(super) fn argument(&self, position: usize) -> Attempt<ConstantIndex> {
+        self.arguments.get(position).ok_or(Declined::Unusual)
+    }
+
+    /// The static argument at a position, which is a class.
+    pub(super) fn class_argument(&self, thread: &Thread, position: usize) -> Attempt<&'static Class> {
+        Ok(self.caller.resolve_class(thread, self.argument(position)?)?)
+    }
+
+    /// The kind of a `MethodHandle` constant, and the index and the texts of its member.
+    pub(super) fn handle(&self, index: ConstantIndex) -> Attempt<(ReferenceKind, ConstantIndex, MemberRef<'static>)> {
+        let pool = self.caller.pool();
+        let Constant::MethodHandle { kind, reference } = pool.get(index)? else { return Err(Declined::Unusual) };
+        Ok((kind, reference, pool.member_ref(reference)?))
     }
 
     /// What `linkCallSite` and `linkDynamicConstant` both start with.

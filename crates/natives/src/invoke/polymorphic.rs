@@ -3,6 +3,7 @@
 use classfile::{AccessFlags, ConstantIndex, MethodDescriptor, Opcode, ReferenceKind};
 use runtime::{CallSite, Class, Method, Result, Thread, exceptions};
 
+use super::accessor;
 use super::bootstrap::{link_through, method_type};
 use super::spin::{self, Spinner};
 use crate::declare::ClassNatives;
@@ -28,6 +29,9 @@ pub(crate) fn link_polymorphic(
     method: &'static Method,
 ) -> Result<CallSite> {
     let descriptor = class.checked(thread, class.pool().member_ref(index))?.descriptor;
+    if let Some(site) = accessor::link(thread, class, descriptor)? {
+        return Ok(site);
+    }
     let arguments = [
         class.mirror(thread)?.into(),
         (ReferenceKind::InvokeVirtual as i32).into(),

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use classfile::writer::{Assembler, ClassWriter};
-use classfile::{AccessFlags, ConstantIndex, ElementType, FieldType, Kind, MethodDescriptor, Opcode};
+use classfile::{AccessFlags, Constant, ConstantIndex, ElementType, FieldType, Kind, MethodDescriptor, Opcode};
 use runtime::{Class, Definition, Field, Hidden, Loader, Method, Object, Resolved, Result, Thread, exceptions, vm};
 
 /// The descriptors of two common types.
@@ -81,6 +81,14 @@ impl Spinner {
         class.mirror(thread)?;
         self.resolved.into_iter().try_for_each(|(index, target)| class.resolve_as(thread, index, target))?;
         Ok(class)
+    }
+
+    /// What the new class calls `class`. Two loaders may use one name, and must not share a constant then.
+    fn name_for(&self, class: &Class) -> Vec<u8> {
+        let is_namesake = |(_, other): &(_, Resolved)| matches!(*other, Resolved::Class(other) if other.name == class.name && other != class);
+        let suffix =
+            if self.resolved.iter().any(is_namesake) { format!("+{}", class.address()) } else { String::new() };
+        [class.name, suffix.as_bytes()].concat()
     }
 
     /// Adds a method. A shared class is not hidden, so each of its methods says that it is.
@@ -188,7 +196,8 @@ impl<'a> Body<'a> {
     }
 
     fn resolved_class(&mut self, class: &'static Class) -> ConstantIndex {
-        let index = self.spinner.writer.pool.class(class.name);
+        let name = self.spinner.name_for(class);
+        let index = self.spinner.writer.pool.class(name);
         self.spinner.resolved.push((index, Resolved::Class(class)));
         index
     }
@@ -202,8 +211,10 @@ impl<'a> Body<'a> {
 
     /// Appends an instruction on a field, likewise.
     pub(super) fn with_field(&mut self, opcode: Opcode, field: &'static Field) -> &mut Self {
-        let index = self.spinner.writer.pool.field_ref(field.class.name, field.name, field.descriptor);
-        self.resolved_class(field.class);
+        let class = self.resolved_class(field.class);
+        let pool = &mut self.spinner.writer.pool;
+        let name_and_type = pool.name_and_type(field.name, field.descriptor);
+        let index = pool.add(Constant::Fieldref { class, name_and_type });
         self.spinner.resolved.push((index, Resolved::Field(field)));
         self.code.with_constant(opcode, index);
         self
@@ -211,12 +222,13 @@ impl<'a> Body<'a> {
 
     /// Calls a method, likewise, with the instruction that suits it and the class that it is named through.
     pub(super) fn invoke(&mut self, referenced: &'static Class, method: &'static Method) -> &mut Self {
+        let class = self.resolved_class(referenced);
         let pool = &mut self.spinner.writer.pool;
-        let index = match referenced.is_interface() {
-            true => pool.interface_method_ref(referenced.name, method.name, method.descriptor),
-            false => pool.method_ref(referenced.name, method.name, method.descriptor),
-        };
-        self.resolved_class(referenced);
+        let name_and_type = pool.name_and_type(method.name, method.descriptor);
+        let index = pool.add(match referenced.is_interface() {
+            true => Constant::InterfaceMethodref { class, name_and_type },
+            false => Constant::Methodref { class, name_and_type },
+        });
         self.spinner.resolved.push((index, Resolved::Method(method)));
         match referenced.is_interface() {
             _ if method.is_static() => self.code.with_constant(Opcode::Invokestatic, index),
@@ -227,6 +239,20 @@ impl<'a> Body<'a> {
             false => self.code.with_constant(Opcode::Invokevirtual, index),
         };
         self
+    }
+
+    /// Applies a widening primitive conversion to the value on top of the stack.
+    pub(super) fn widened(&mut self, from: ElementType, to: ElementType) -> &mut Self {
+        let opcode = match (from.kind(), to.kind()) {
+            (Kind::Int, Kind::Long) => Opcode::I2l,
+            (Kind::Int, Kind::Float) => Opcode::I2f,
+            (Kind::Int, Kind::Double) => Opcode::I2d,
+            (Kind::Long, Kind::Float) => Opcode::L2f,
+            (Kind::Long, Kind::Double) => Opcode::L2d,
+            (Kind::Float, Kind::Double) => Opcode::F2d,
+            _ => return self,
+        };
+        self.op(opcode)
     }
 
     /// Boxes the value on top of the stack, unless it is a reference.

@@ -18,7 +18,7 @@ pub(crate) fn is_intermediary(method: &Method) -> bool {
     match class.name.strip_prefix(b"java/lang/") {
         Some(b"reflect/Method") => method.name == b"invoke",
         Some(name) => name.starts_with(b"invoke/") && method.has_annotation("Ljava/lang/invoke/LambdaForm$Compiled;"),
-        None => class.name.starts_with(b"jdk/internal/reflect/") && (class.is_hidden || is_accessor()),
+        None => class.name.starts_with(b"jdk/internal/reflect/") && (method.is_hidden() || is_accessor()),
     }
 }
 

@@ -9,6 +9,7 @@ use runtime::{Class, Field, KnownClass, KnownField, Method, Object, Result, Thre
 use super::class::{ANNOTATIONS, TYPE_ANNOTATIONS, bytes_in, signature_in};
 use super::{array_of, fill, illegal_argument, new_filled};
 use crate::declare::ClassNatives;
+use crate::invoke::accessor;
 
 /// The flags that JVMS §4.5 and §4.6 define.
 const FIELD_FLAGS: u16 = 0x50df;
@@ -101,6 +102,7 @@ fn type_mirror(thread: &Thread, class: &Class, named: Option<FieldType>) -> Resu
 
 /// Makes a `Field`.
 pub(crate) fn field_object(thread: &Thread, field: &'static Field) -> Result<Object> {
+    accessor::install(thread)?;
     let (class, attributes) = (field.class, field.member().map(|member| member.attributes).unwrap_or_default());
     let fields = [
         ("clazz", class.mirror(thread)?.into()),
@@ -117,6 +119,7 @@ pub(crate) fn field_object(thread: &Thread, field: &'static Field) -> Result<Obj
 
 /// Makes a `Method`, or a `Constructor` for a constructor.
 pub(crate) fn method_object(thread: &Thread, method: &'static Method) -> Result<Object> {
+    accessor::install(thread)?;
     let (class, attributes, signature) = (method.class, method.member().attributes, method.signature());
     let bytes = |name| bytes_in(thread, class, attributes, name).map(Value::from);
     let thrown = match attributes.get(class.pool(), "Exceptions") {

@@ -23,7 +23,7 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
 /// The message for an exception; `None` if the program made it itself, or it arose in a native or hidden method.
 pub(crate) fn extended_message(thread: &Thread, exception: Object) -> Option<String> {
     let (method, bci) = thread.backtrace_origin(exception.get_object(thread, vm().known().throwable_backtrace)?)?;
-    let code = method.body()?;
+    let code = method.body().filter(|_| vm().options.helpful_null_pointers)?;
     let (action, depth) = failed_action(method.class.pool(), method.instruction_at(bci))?;
     let origins = Origins::trace(method, code, bci);
     let cause = origins.as_ref().and_then(|origins| {

@@ -177,7 +177,8 @@ fn check_supertypes(class: &Class) -> std::result::Result<(), Failure> {
         ));
     }
     for above in class.superclass.iter().chain(&class.interfaces) {
-        if !permits(above, class) {
+        // The VM's stand-ins for method handles extend a sealed class.
+        if !(class.is_hidden && class.is_trusted || permits(above, class)) {
             let verb = match (above.is_interface(), class.is_interface()) {
                 (false, _) => "inherit from sealed class",
                 (true, true) => "extend sealed interface",

@@ -85,9 +85,16 @@ impl Thread {
         let known = vm().known();
         let value = self.new_array(known.primitive_array(ElementType::Byte), bytes.len())?;
         value.with_bytes(|copy| copy.copy_from_slice(bytes));
+        self.wrap_string(value, coder == LATIN1)
+    }
+
+    /// Makes a string that takes over a `byte[]` of Latin-1, or of UTF-16 with a character that needs it.
+    #[inline]
+    pub fn wrap_string(&self, value: Object, is_latin1: bool) -> Result<Object> {
+        let known = vm().known();
         let string = self.new_instance(known.string)?;
         string.set_object(known.string_value, value);
-        string.set(known.string_coder, coder);
+        string.set(known.string_coder, if is_latin1 { LATIN1 } else { UTF16 });
         Ok(string)
     }
 
