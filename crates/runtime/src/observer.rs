@@ -1,5 +1,7 @@
 //! How a tracer or a stepper watches a run.
 
+use classfile::Bci;
+
 use crate::{Class, Frame, Method, Object, Thread};
 
 /// Told about the execution of the methods that it chooses. Those are lowered one bytecode at a time, so their
@@ -20,8 +22,8 @@ pub trait Observer: Sync {
     /// `exception` was thrown in `frame`, or has reached it from a callee.
     fn thrown(&self, thread: &Thread, frame: Frame, exception: Object);
 
-    /// A handler of `frame` takes `exception`. The next instruction is the handler's first.
-    fn caught(&self, thread: &Thread, frame: Frame, exception: Object);
+    /// The handler of `frame` that starts at `handler` takes `exception`.
+    fn caught(&self, thread: &Thread, frame: Frame, exception: Object, handler: Bci);
 
     /// `frame` has no handler for `exception`, and ends.
     fn unwound(&self, thread: &Thread, frame: Frame, exception: Object);

@@ -14,7 +14,7 @@ pub(super) fn find_handler(thread: &Thread, boundary: Fp) -> Result<()> {
         let observer = vm().hooks.observer.filter(|_| frame.code.tier == Tier::Observed);
         observer.inspect(|observer| observer.thrown(thread, frame, exception));
         if let Some(handler) = handler_in(thread, frame, &mut exception) {
-            observer.inspect(|observer| observer.caught(thread, frame, exception));
+            observer.inspect(|observer| observer.caught(thread, frame, exception, handler));
             // A handler that covers itself makes a loop without a jump.
             thread.poll();
             frame.fp.set(frame.code.method.max_locals(), exception.raw().bits().into());

@@ -14,6 +14,7 @@ use crate::step::Step;
 use crate::stepper::{Position, Release, Stepper};
 use crate::value::Value;
 use catalog::{Progress, address};
+use classfile::Bci;
 use code::{Code, in_jdk};
 use reader::{Reach, Reader};
 use runtime::{Class, Frame, Method, Object, Observer, Thread};
@@ -51,9 +52,9 @@ impl Observer for Session {
         });
     }
 
-    fn caught(&self, thread: &Thread, frame: Frame, exception: Object) {
+    fn caught(&self, thread: &Thread, frame: Frame, exception: Object, handler: Bci) {
         self.visit(thread, frame, |visit| {
-            visit.report(|reader| Action::Catch(visit.code.place(frame.bci()), reader.object(exception)));
+            visit.report(|reader| Action::Catch(visit.code.place(handler), reader.object(exception)));
         });
     }
 
