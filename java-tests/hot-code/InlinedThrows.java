@@ -83,7 +83,8 @@ public class InlinedThrows {
     }
 
     public static void main(String[] args) {
-        for (String fault : "index,null array,null field,null content,cast,divide,store,null receiver,locked,constructor,throw".split(",")) {
+        String faults = "index,null array,null field,null content,cast,divide,store,null receiver,locked,constructor,throw";
+        for (String fault : faults.split(",")) {
             afterWarmUp(fault);
         }
     }

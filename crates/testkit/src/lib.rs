@@ -33,8 +33,8 @@ pub use browser::Browser;
 pub use cache::cache_directory;
 pub use comparison::difference;
 pub use jdk::Jdk;
-pub use program::Program;
 pub use process::{Outcome, Run};
+pub use program::Program;
 pub use tempfile::{TempDir, tempdir};
 
 /// The root of the checkout.

@@ -2,7 +2,7 @@ import java.util.Random;
 
 /** Interface calls with many receivers: a syntax tree that evaluates itself. */
 public class TreeInterpreter {
-    static final int SIZE = 400_000;
+    static final int SIZE = 200_000;
 
     interface Node {
         long evaluate(long[] variables);
