@@ -120,8 +120,7 @@ fn run((attachment, is_daemon): (Attachment, bool)) {
 pub(crate) fn create_main_thread(thread: &Thread) -> Result<()> {
     let class = GROUP.get(thread)?;
     let (system, name) = (thread.construct(class, "()V", &[])?, thread.new_string("main")?);
-    let descriptor = "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V";
-    let main = thread.construct(class, descriptor, &[Value::NULL, system.into(), name.into()])?;
+    let main = thread.construct(class, "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", &[system.into(), name.into()])?;
     GROUPS.get_or_init(|| Groups { system: Global::new(system), main: Global::new(main) });
     let object = adopt(thread, Some(name), main, false)?;
     NEXT_ID.store(id(thread, object) + 1, Relaxed);

@@ -47,7 +47,7 @@ impl Class {
     pub fn check_access_to(&self, other: &Class) -> std::result::Result<(), Failure> {
         let other = other.innermost();
         let is_public = other.flags.contains(AccessFlags::PUBLIC);
-        if is_public && self.module == other.module || self.is_in_same_package(other) {
+        if other.is_primitive() || is_public && self.module == other.module || self.is_in_same_package(other) {
             return Ok(());
         }
         let (from, to) = (self.module, other.module);
