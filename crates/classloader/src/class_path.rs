@@ -28,6 +28,7 @@ struct State {
     unopened: Vec<Element>,
     seen_urls: HashSet<String>,
     skipped: Vec<ReadError>,
+    has_skipped_a_file: bool,
 }
 
 enum Element {
@@ -68,6 +69,13 @@ impl ClassPath {
         boot
     }
 
+    /// The directory or jar of one module, given by its location. A `jmod` file or any other URL gives no classes.
+    pub fn module(url: &str, feature_version: u32) -> Self {
+        let unopened =
+            Vec::from_iter(file_url::resolve("", url).filter(|_| url.starts_with("file:/")).map(Element::Url));
+        Self { feature_version, follows_manifests: false, state: Mutex::new(State { unopened, ..State::default() }) }
+    }
+
     /// The first class with this internal name, such as `com/example/Main`.
     pub fn find_class(&self, name: &str) -> Result<Option<Found>, ReadError> {
         self.find(&[name, ".class"].concat())
@@ -91,6 +99,7 @@ impl ClassPath {
                 let element = state.unopened.pop()?;
                 if let Err(error) = state.open(element, self.follows_manifests) {
                     log::debug!("skipped on the class path: {error}");
+                    state.has_skipped_a_file |= error.path.exists();
                     state.skipped.push(error);
                 }
             }
@@ -101,6 +110,11 @@ impl ClassPath {
     /// The missing and damaged elements that searches have passed over so far, silently as `java` does.
     pub fn skipped(&self) -> Vec<ReadError> {
         self.state.lock().skipped.clone()
+    }
+
+    /// Whether one of the [skipped](Self::skipped) elements exists, so that another reader might make sense of it.
+    pub fn has_skipped_a_file(&self) -> bool {
+        self.state.lock().has_skipped_a_file
     }
 }
 

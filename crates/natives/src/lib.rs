@@ -7,6 +7,7 @@
 #[macro_use]
 mod declare;
 mod boot;
+mod builtin_loaders;
 #[macro_use]
 mod jni;
 
@@ -20,6 +21,7 @@ use runtime::{CallSite, Class, Loader, Method, Native, Object, Platform, Result,
 
 pub use boot::exit::{exit, finish_main, on_exit};
 pub use boot::{BootError, boot, on_crash};
+pub use builtin_loaders::application_class_path;
 
 /// The runtime's way into this crate.
 pub struct Natives;
@@ -58,7 +60,7 @@ impl Platform for Natives {
         invoke::make_constant(thread, class, index)
     }
 
-    fn load_directly(&self, _: &Thread, _: &'static Loader, _: &[u8]) -> Result<Option<&'static Class>> {
-        Ok(None)
+    fn load_directly(&self, thread: &Thread, loader: &'static Loader, name: &[u8]) -> Result<Option<&'static Class>> {
+        builtin_loaders::load(thread, loader, name)
     }
 }

@@ -34,7 +34,7 @@ mod thread;
 mod value;
 mod vm;
 
-pub use class::{Class, Field, Method, Selector, State};
+pub use class::{Class, Field, Method, Selector, State, package_of};
 pub use code::{Code, CodeParts, Ip, Scope, Site, Tier};
 pub use exceptions::{Failure, Result, Thrown};
 pub use heap::Ref;

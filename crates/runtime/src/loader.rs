@@ -207,12 +207,18 @@ impl Loader {
 
     fn load_boot_class(&'static self, thread: &Thread, name: &[u8]) -> Result<Option<&'static Class>> {
         let (vm, text) = (vm(), mutf8::to_string_lossy(name));
-        let (bytes, source) = match self.named_module_of(package_of(name)).and_then(Module::name) {
-            Some(module) => (vm.image.class_in(module, &text).map(|found| vm.image.read(&found)).transpose(), None),
-            None => match vm.boot_class_path.find_class(&text) {
-                Ok(Some(found)) => (Ok(Some(found.bytes)), Some(found.entry)),
-                other => (other.map(|_| None), None),
-            },
+        let module = self.named_module_of(package_of(name)).and_then(Module::name);
+        let path = match module {
+            Some(module) => vm.patches.iter().find(|patch| patch.0 == module).map(|patch| &patch.1),
+            None => Some(&vm.boot_class_path),
+        };
+        let (bytes, source) = match path.map_or(Ok(None), |path| path.find_class(&text)) {
+            Ok(Some(found)) => (Ok(Some(found.bytes)), Some(found.entry)),
+            Ok(None) => {
+                let in_image = module.and_then(|module| vm.image.class_in(module, &text));
+                (in_image.map(|found| vm.image.read(&found)).transpose(), None)
+            }
+            Err(error) => (Err(error), None),
         };
         let unreadable =
             |error| thread.throw(exceptions::NO_CLASS_DEF_FOUND, format_args!("{}: {error}", dotted(name)));

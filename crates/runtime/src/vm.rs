@@ -43,6 +43,8 @@ pub struct Vm {
     pub image: Image,
     /// `-Xbootclasspath/a`.
     pub boot_class_path: ClassPath,
+    /// `--patch-module`: a module's name, and where its classes are looked for first.
+    pub(crate) patches: Vec<(String, ClassPath)>,
     /// The Java heap.
     pub heap: Heap,
     /// The parts that other crates provide.
@@ -140,6 +142,7 @@ impl Vm {
     pub fn create(options: Options, jdk: Jdk, image: Image, heap: Heap, universe: &'static Universe, hooks: Hooks) {
         VM.get_or_init(|| Self {
             boot_class_path: ClassPath::boot(&options.boot_class_path),
+            patches: options.patches().map(|(module, path)| (module.to_owned(), ClassPath::boot(path))).collect(),
             verbose_class: options.verbose_class.into(),
             verbose_gc: options.verbose_gc.into(),
             options,

@@ -133,7 +133,7 @@ pub(crate) fn signature_hash(name: &[u8], descriptor: &[u8]) -> u32 {
 }
 
 /// The package part of an internal name.
-pub(crate) fn package_of(name: &[u8]) -> &[u8] {
+pub fn package_of(name: &[u8]) -> &[u8] {
     &name[..name.iter().rposition(|&byte| byte == b'/').unwrap_or(0)]
 }
 
