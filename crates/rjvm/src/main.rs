@@ -1,10 +1,18 @@
 //! The `rjvm` command.
+//!
+//! [`command_line`] turns the arguments into plain data. Help, versions, `--inspect` and `--explain` are answered from
+//! that alone. For anything else the [`launcher`] boots the VM, finds the main class and runs it. If that fails, the
+//! user gets `java`'s message and then [`hints`].
+//!
+//! The executable also stands in for `libjvm.so`; `build.rs` has the link arguments for that.
 
 mod command_line;
 mod help;
 mod hints;
+mod launcher;
 mod spelling;
 
+use std::error::Error;
 use std::io::{self, Write};
 use std::{env, fmt, process};
 
@@ -13,6 +21,7 @@ use classloader::Jdk;
 use crate::command_line::{Action, CommandLine, Environment, Stream};
 
 fn main() {
+    env_logger::init();
     let status = match CommandLine::parse(env::args_os().skip(1).collect(), &Environment::current()) {
         Ok(command) => run(command).unwrap_or_else(|error| fail(format_args!("Error: {error}"))),
         Err(error) => fail(error),
@@ -20,23 +29,28 @@ fn main() {
     process::exit(status)
 }
 
-fn run(command: CommandLine) -> Result<i32, Box<dyn std::error::Error>> {
-    let find_jdk = || Jdk::find(command.java_home.as_deref());
-    match command.action {
-        Action::Nothing => return Ok(fail(help::USAGE.trim_end())),
-        Action::Help(stream) => print(stream, help::USAGE),
-        Action::ExtraHelp(stream) => print(stream, help::EXTRA),
-        Action::Version(stream) => {
-            let jdk = find_jdk().inspect_err(|_| print(stream, help::own_version()))?;
-            print(stream, help::version(&jdk, stream));
+fn run(command: CommandLine) -> Result<i32, Box<dyn Error>> {
+    let java_home = command.java_home.as_deref();
+    match &command.action {
+        Action::Help(stream) => print(*stream, help::USAGE),
+        Action::ExtraHelp(stream) => print(*stream, help::EXTRA),
+        Action::FullVersion(stream) => print(*stream, help::full_version(&Jdk::find(java_home)?, *stream)),
+        Action::Explain(arguments) => return Ok(inspect::run(inspect::Mode::Explain, arguments, java_home)),
+        Action::Inspect(arguments) => {
+            let class_path = command.vm.property("java.class.path").filter(|path| !path.is_empty());
+            let option = class_path.into_iter().flat_map(|path| ["-cp".into(), path.into()]);
+            let arguments: Vec<_> = option.chain(arguments.iter().cloned()).collect();
+            return Ok(inspect::run(inspect::Mode::Inspect, &arguments, java_home));
         }
-        Action::FullVersion(stream) => print(stream, help::full_version(&find_jdk()?, stream)),
-        Action::Run(program, _) => {
-            let class_path = command.vm.property("java.class.path").unwrap_or_default();
-            let hints = hints::for_main_class(&program.name().to_string_lossy(), class_path, &find_jdk()?);
-            return Err(format!("this build has no VM\n{}", hints.join("\n")).into());
+        Action::Nothing if command.show_settings.is_none() => return Ok(fail(help::USAGE.trim_end())),
+        Action::Version(stream) if command.show_settings.is_none() => {
+            let jdk = Jdk::find(java_home).inspect_err(|_| print(*stream, help::own_version()))?;
+            print(*stream, help::version(&jdk, *stream));
         }
-        _ => return Err("this build has no VM".into()),
+        _ => {
+            let jdk = Jdk::find(java_home)?;
+            match launcher::launch(command, jdk)? {}
+        }
     }
     Ok(0)
 }
@@ -50,7 +64,7 @@ fn fail(message: impl fmt::Display) -> i32 {
 /// Unlike `print!`, this does not panic when the stream is closed.
 fn print(stream: Stream, text: impl fmt::Display) {
     let text = text.to_string();
-    let _ = match stream {
+    _ = match stream {
         Stream::Stdout => io::stdout().write_all(text.as_bytes()),
         Stream::Stderr => io::stderr().write_all(text.as_bytes()),
     };

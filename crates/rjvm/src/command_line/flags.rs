@@ -1,5 +1,7 @@
 //! `-XX:` flags. Every flag of HotSpot is accepted; the few that a program can notice are kept.
 
+use runtime::Options;
+
 use super::UsageError;
 use crate::spelling;
 
@@ -7,93 +9,58 @@ use crate::spelling;
 const HOTSPOT_FLAGS: &str = include_str!("hotspot_flags.txt");
 const OWN_FLAGS: [&str; 3] = ["StressGC", "StressGCInterval=", "VerifyHeap"];
 
-/// The settings of the `-XX:` flags that mean something to rjvm. `None` leaves the choice to the VM.
-#[derive(Debug, Default, PartialEq)]
-pub struct Flags {
-    /// `-Xmx`, in bytes.
-    pub max_heap_size: Option<u64>,
-    /// `-Xms`, in bytes.
-    pub initial_heap_size: Option<u64>,
-    /// `-Xss`, in bytes.
-    pub thread_stack_size: Option<u64>,
-    /// The share of memory that the heap may take without `-Xmx`.
-    pub max_ram_percentage: Option<f64>,
-    /// In bytes.
-    pub max_direct_memory_size: Option<u64>,
-    /// The highest `Integer` that boxing shares.
-    pub auto_box_cache_max: Option<u64>,
-    /// What `Runtime.availableProcessors` answers.
-    pub active_processor_count: Option<u64>,
-    /// The most frames that a stack trace keeps.
-    pub max_java_stack_trace_depth: Option<u64>,
-    /// Whether a `NullPointerException` says what was null.
-    pub show_code_details_in_exception_messages: Option<bool>,
-    /// Whether `System.gc` does nothing.
-    pub disable_explicit_gc: bool,
-    /// Whether a full heap ends the process.
-    pub exit_on_out_of_memory_error: bool,
-    /// `-Xrs`: whether signals keep their default actions.
-    pub reduce_signal_usage: bool,
-    /// Whether the collector runs at every chance, to find references that it was not told of.
-    pub stress_gc: bool,
-    /// Under stress, collect at one chance in this many.
-    pub stress_gc_interval: Option<u64>,
-    /// Whether the whole heap is checked around each collection.
-    pub verify_heap: bool,
+/// Applies what follows `-XX:`. Returns `false` if no flag has that name.
+pub fn apply(options: &mut Options, setting: &str) -> Result<bool, UsageError> {
+    let (name, value) = name_and_value(setting);
+    if matches!(name, "StartFlightRecording" | "FlightRecorderOptions") || setting == "+FlightRecorder" {
+        return Err(UsageError::unsupported(&format!("-XX:{name}"), "Java Flight Recorder (JFR)"));
+    }
+    let Some(known) = known_flags().find(|known| known.trim_end_matches('=') == name) else { return Ok(false) };
+    let improper = || {
+        UsageError::vm(format!("Improperly specified VM option '{setting}'"))
+            .with_hint(format!("write it as {}", spelled_out(known)))
+    };
+    match (setting.as_bytes()[0], value, known.ends_with('=')) {
+        (sign @ (b'+' | b'-'), None, false) => switch(options, name, sign == b'+'),
+        (b'+' | b'-', ..) | (_, None, _) | (.., false) => return Err(improper()),
+        (_, Some(value), true) => assign(options, name, value).ok_or_else(improper)?,
+    }
+    Ok(true)
 }
 
-impl Flags {
-    /// Applies what follows `-XX:`. Returns `false` if no flag has that name.
-    pub(super) fn set(&mut self, setting: &str) -> Result<bool, UsageError> {
-        let (name, value) = name_and_value(setting);
-        if matches!(name, "StartFlightRecording" | "FlightRecorderOptions") || setting == "+FlightRecorder" {
-            return Err(UsageError::unsupported(&format!("-XX:{name}"), "Java Flight Recorder (JFR)"));
-        }
-        let Some(known) = known_flags().find(|known| known.trim_end_matches('=') == name) else { return Ok(false) };
-        let improper = || {
-            UsageError::vm(format!("Improperly specified VM option '{setting}'"))
-                .with_hint(format!("write it as {}", spelled_out(known)))
-        };
-        match (setting.as_bytes()[0], value, known.ends_with('=')) {
-            (sign @ (b'+' | b'-'), None, false) => self.switch(name, sign == b'+'),
-            (b'+' | b'-', ..) | (_, None, _) | (.., false) => return Err(improper()),
-            (_, Some(value), true) => self.assign(name, value).ok_or_else(improper)?,
-        }
-        Ok(true)
+fn switch(options: &mut Options, name: &str, on: bool) {
+    match name {
+        "ShowCodeDetailsInExceptionMessages" => options.helpful_null_pointers = on,
+        "DisableExplicitGC" => options.explicit_gc = !on,
+        "ExitOnOutOfMemoryError" => options.exit_on_out_of_memory = on,
+        "ReduceSignalUsage" => options.handle_signals = !on,
+        "StressGC" => options.stress_interval = on.then(|| options.stress_interval.unwrap_or(1)),
+        "VerifyHeap" => options.verify_heap = on,
+        _ => {}
     }
+}
 
-    fn switch(&mut self, name: &str, on: bool) {
-        match name {
-            "ShowCodeDetailsInExceptionMessages" => self.show_code_details_in_exception_messages = Some(on),
-            "DisableExplicitGC" => self.disable_explicit_gc = on,
-            "ExitOnOutOfMemoryError" | "CrashOnOutOfMemoryError" => self.exit_on_out_of_memory_error = on,
-            "ReduceSignalUsage" => self.reduce_signal_usage = on,
-            "StressGC" => self.stress_gc = on,
-            "VerifyHeap" => self.verify_heap = on,
-            _ => {}
+/// `None` if the value does not suit the flag. As in HotSpot, zero often stands for the default or for no limit.
+fn assign(options: &mut Options, name: &str, value: &str) -> Option<()> {
+    let size = parse_size(value);
+    match name {
+        "MaxHeapSize" => options.max_heap = Some(size?),
+        "InitialHeapSize" => options.min_heap = size?,
+        "ThreadStackSize" => options.stack_size = size?.checked_mul(1024)?,
+        "MaxRAMPercentage" => {
+            let percentage: f64 = value.parse().ok().filter(|percentage| (0.0..=100.0).contains(percentage))?;
+            options.max_heap.get_or_insert((heap::memory_limit() as f64 * percentage / 100.0) as usize);
         }
-    }
-
-    /// `None` if the value does not suit the flag.
-    fn assign(&mut self, name: &str, value: &str) -> Option<()> {
-        match name {
-            "MaxHeapSize" => self.max_heap_size = Some(parse_size(value)?),
-            "InitialHeapSize" => self.initial_heap_size = Some(parse_size(value)?),
-            "ThreadStackSize" => self.thread_stack_size = Some(parse_size(value)?.checked_mul(1024)?),
-            "MaxRAMPercentage" => {
-                self.max_ram_percentage = Some(value.parse().ok().filter(|share| (0.0..=100.0).contains(share))?);
-            }
-            "MaxDirectMemorySize" => self.max_direct_memory_size = Some(parse_size(value)?),
-            "AutoBoxCacheMax" => self.auto_box_cache_max = Some(parse_size(value)?),
-            "ActiveProcessorCount" => {
-                self.active_processor_count = value.parse::<i32>().ok()?.try_into().ok().filter(|&count| count > 0);
-            }
-            "MaxJavaStackTraceDepth" => self.max_java_stack_trace_depth = Some(parse_size(value)?),
-            "StressGCInterval" => self.stress_gc_interval = Some(parse_size(value).filter(|&every| every > 0)?),
-            _ => {}
+        "MaxDirectMemorySize" => options.set_property("sun.nio.MaxDirectMemorySize", size?.to_string()),
+        "AutoBoxCacheMax" => options.set_property("java.lang.Integer.IntegerCache.high", size?.to_string()),
+        "ActiveProcessorCount" => {
+            options.processors = value.parse::<i32>().ok()?.try_into().ok().filter(|&count| count > 0);
         }
-        Some(())
+        "MaxJavaStackTraceDepth" => options.max_stack_trace_depth = if size? == 0 { usize::MAX } else { size? },
+        "StressGCInterval" => options.stress_interval = Some(size?.try_into().ok().filter(|&every| every > 0)?),
+        _ => {}
     }
+    Some(())
 }
 
 /// The error for a `setting` whose flag does not exist.
@@ -106,14 +73,14 @@ pub fn unrecognized(setting: &str) -> UsageError {
 }
 
 /// A number with an optional `k`, `m`, `g` or `t`, in decimal or after `0x`.
-pub fn parse_size(text: &str) -> Option<u64> {
+pub fn parse_size(text: &str) -> Option<usize> {
     let text = text.to_ascii_lowercase();
     let (digits, shift) = match ['k', 'm', 'g', 't'].iter().position(|&unit| text.ends_with(unit)) {
         Some(unit) => (&text[..text.len() - 1], 10 * (unit + 1)),
         None => (&*text, 0),
     };
     let (digits, radix) = digits.strip_prefix("0x").map_or((digits, 10), |digits| (digits, 16));
-    u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))?.checked_mul(1 << shift)
+    usize::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))?.checked_mul(1 << shift)
 }
 
 fn known_flags() -> impl Iterator<Item = &'static str> {

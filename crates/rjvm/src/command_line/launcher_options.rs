@@ -192,10 +192,16 @@ impl Parser {
             "--method" => self.command.method = Some(self.text_value(word, "a method's name")?),
             "--trace" => {
                 let pattern = split_assignment(word).1.unwrap_or_default();
-                self.command.tracing.patterns.push(pattern.to_string_lossy().into_owned());
+                let patterns = self.command.tracing.trace.get_or_insert_default();
+                let comma = if patterns.is_empty() || pattern.is_empty() { "" } else { "," };
+                *patterns += &format!("{comma}{}", pattern.display());
             }
-            "--trace-file" => self.command.tracing.file = Some(self.value(word, "a file to write")?.into()),
-            "--trace-format" => self.command.tracing.format = Some(self.text_value(word, "text or json")?),
+            "--trace-file" => self.command.tracing.trace_file = Some(self.value(word, "a file to write")?.into()),
+            "--trace-format" => {
+                let format = self.text_value(word, "text or json")?.parse();
+                let unknown = |_| UsageError::launcher("--trace-format requires text or json");
+                self.command.tracing.trace_format = Some(format.map_err(unknown)?);
+            }
             "--step" => self.command.tracing.step = true,
             "--replay" => self.command.tracing.replay = Some(self.value(word, "a page to write")?.into()),
             "--source-path" => {

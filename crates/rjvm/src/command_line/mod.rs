@@ -14,7 +14,6 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 pub use error::UsageError;
-pub use vm_options::{AssertionScope, VmOptions};
 
 /// Everything that the user asked for.
 #[derive(Debug, Default)]
@@ -32,9 +31,9 @@ pub struct CommandLine {
     /// `--method`: run this method instead of `main`.
     pub method: Option<String>,
     /// How the run is shown.
-    pub tracing: Tracing,
+    pub tracing: tracer::Options,
     /// How the VM is set up.
-    pub vm: VmOptions,
+    pub vm: runtime::Options,
 }
 
 /// The one thing that a command does.
@@ -95,23 +94,6 @@ impl Program {
     }
 }
 
-/// The options for the `tracer` crate.
-#[derive(Debug, Default, PartialEq)]
-pub struct Tracing {
-    /// One for each `--trace`: its pattern, or an empty string.
-    pub patterns: Vec<String>,
-    /// `--trace-file`.
-    pub file: Option<PathBuf>,
-    /// `--trace-format`.
-    pub format: Option<String>,
-    /// `--step`.
-    pub step: bool,
-    /// `--replay`.
-    pub replay: Option<PathBuf>,
-    /// `--source-path`.
-    pub source_path: Vec<PathBuf>,
-}
-
 /// The variables that add to a command line.
 #[derive(Default)]
 pub struct Environment {
@@ -143,7 +125,7 @@ impl CommandLine {
         let mut options = picked_up("JAVA_TOOL_OPTIONS", &environment.tool_options)?;
         options.extend(passed_on);
         options.extend(picked_up("_JAVA_OPTIONS", &environment.overriding_options)?);
-        command.vm = VmOptions::parse(options)?;
+        command.vm = vm_options::parse(options)?;
         Ok(command)
     }
 }

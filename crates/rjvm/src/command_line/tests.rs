@@ -1,4 +1,4 @@
-//! The syntax alone. `tests/command_line.rs` compares its effects with `java`'s.
+//! The syntax alone. `tests/launching` compares its effects with `java`'s.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -49,22 +49,16 @@ fn module_options_become_numbered_properties() {
 
 #[test]
 fn assertion_scopes_keep_their_order() {
-    use AssertionScope::*;
-    let expected = [
-        (Application, true),
-        (Package("a.b".into()), false),
-        (Class("a.b.C".into()), true),
-        (Package(String::new()), false),
-        (System, true),
-    ];
-    assert_eq!(parse("-ea -da:a.b... -enableassertions:a.b.C -da:... -esa A").vm.assertions, expected);
+    let vm = parse("-ea -da:a.b... -enableassertions:a.b.C -da:... -esa -dsa A").vm;
+    let scoped = [("a.b...", false), ("a.b.C", true), ("...", false)].map(|(scope, on)| (scope.to_owned(), on));
+    assert_eq!((vm.user_assertions, vm.system_assertions, &*vm.scoped_assertions), (true, false, &scoped[..]));
 }
 
 #[test]
 fn sizes_have_units() {
-    let flags = parse("-Xmx1G -Xms0x10m -XX:ThreadStackSize=512 -XX:MaxDirectMemorySize=3k A").vm.flags;
-    let sizes = [flags.max_heap_size, flags.initial_heap_size, flags.thread_stack_size, flags.max_direct_memory_size];
-    assert_eq!(sizes, [1 << 30, 16 << 20, 512 << 10, 3 << 10].map(Some));
+    let vm = parse("-Xmx1G -Xms0x10m -XX:ThreadStackSize=512 -XX:MaxDirectMemorySize=3k A").vm;
+    assert_eq!((vm.max_heap, vm.min_heap, vm.stack_size), (Some(1 << 30), 16 << 20, 512 << 10));
+    assert_eq!(vm.property("sun.nio.MaxDirectMemorySize").unwrap(), "3072");
     for size in ["", "1.5g", "512mb", "-1", "+1g", "99999999999t", "é"] {
         assert!(error(&format!("-Xmx{size} A")).starts_with("Invalid maximum heap size"), "{size}");
     }

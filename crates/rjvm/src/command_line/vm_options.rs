@@ -1,16 +1,17 @@
 //! The options that set up the VM, one word each.
 
-use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 
-use super::flags::{self, Flags, parse_size};
+use runtime::Options;
+
+use super::flags::{self, parse_size};
 use super::launcher_options::read_argfile;
 use super::words::{split_assignment, strip_prefix};
 use super::{Stream, UsageError};
 use crate::{help, spelling};
 
-const MIN_HEAP_SIZE: u64 = 2 << 20;
-const STACK_SIZES: std::ops::RangeInclusive<u64> = 136 << 10..=1 << 30;
+const MIN_HEAP_SIZE: usize = 2 << 20;
+const STACK_SIZES: std::ops::RangeInclusive<usize> = 136 << 10..=1 << 30;
 
 /// An option of the module system. The JDK's Java code reads it from a system property.
 pub struct ModuleOption {
@@ -41,78 +42,38 @@ const WITHOUT_EFFECT: &str = "-Xint -Xmixed -Xcomp -Xbatch -Xnoclassgc -noclassg
     -Xverify -Xverify:all -Xverify:remote -Xverify:none -verify -verifyremote -noverify -verbose:jni -verbose:module \
     -Xlog -Xlog: -Xloggc: --illegal-access=";
 
-/// The classes that an `-ea` or `-da` is about.
-#[derive(Clone, Debug, PartialEq)]
-pub enum AssertionScope {
-    /// Every class outside the boot loader.
-    Application,
-    /// The boot loader's classes.
-    System,
-    /// A package with its subpackages; empty for the unnamed package.
-    Package(String),
-    /// One class, by its binary name.
-    Class(String),
+/// Reads all of the VM's options, in the order in which they count.
+pub fn parse(words: Vec<OsString>) -> Result<Options, UsageError> {
+    let mut all = Vec::new();
+    for word in words {
+        match strip_prefix(&word, "-XX:VMOptionsFile=") {
+            Some(path) => all.extend(read_argfile(path)?),
+            None => all.push(word),
+        }
+    }
+    let last_setting = all.iter().rfind(|word| word.to_string_lossy().ends_with("IgnoreUnrecognizedVMOptions"));
+    let ignore_unrecognized = last_setting.is_some_and(|word| strip_prefix(word, "-XX:+").is_some());
+
+    let mut parser = Parser::default();
+    parser.options.set_property("java.class.path", "");
+    for word in &all {
+        if !parser.apply(word)? && !ignore_unrecognized {
+            return Err(unrecognized(&word.to_string_lossy()));
+        }
+    }
+    parser.check_sizes()?;
+    all.retain(|word| strip_prefix(word, "-Djava.class.path=").is_none());
+    Ok(Options { arguments: all, ..parser.options })
 }
 
-/// How the VM is set up.
-#[derive(Debug, Default)]
-pub struct VmOptions {
-    /// System properties from `-D`, `-cp` and the module options.
-    pub properties: BTreeMap<OsString, OsString>,
-    /// Each `-ea` (true) and `-da` (false), in order.
-    pub assertions: Vec<(AssertionScope, bool)>,
-    /// `--enable-preview`.
-    pub enable_preview: bool,
-    /// `--finalization=disabled`.
-    pub finalization_disabled: bool,
-    /// `-Xshare:off`: neither read nor write the start-up cache.
-    pub sharing_disabled: bool,
-    /// `-verbose:class`.
-    pub verbose_class: bool,
-    /// `-verbose:gc`.
-    pub verbose_gc: bool,
-    /// Sizes and `-XX:` flags.
-    pub flags: Flags,
-    /// What `RuntimeMXBean.getInputArguments` answers.
-    pub input_arguments: Vec<OsString>,
+#[derive(Default)]
+struct Parser {
+    options: Options,
     /// How often each of [`MODULE_OPTIONS`] was given.
     module_option_counts: [usize; MODULE_OPTIONS.len()],
 }
 
-impl VmOptions {
-    pub(super) fn parse(words: Vec<OsString>) -> Result<Self, UsageError> {
-        let mut all = Vec::new();
-        for word in words {
-            match strip_prefix(&word, "-XX:VMOptionsFile=") {
-                Some(path) => all.extend(read_argfile(path)?),
-                None => all.push(word),
-            }
-        }
-        let last_setting = all.iter().rfind(|word| word.to_string_lossy().ends_with("IgnoreUnrecognizedVMOptions"));
-        let ignore_unrecognized = last_setting.is_some_and(|word| strip_prefix(word, "-XX:+").is_some());
-
-        let mut options = Self::default();
-        for word in &all {
-            if !options.apply(word)? && !ignore_unrecognized {
-                return Err(unrecognized(&word.to_string_lossy()));
-            }
-        }
-        options.check_sizes()?;
-        all.retain(|word| strip_prefix(word, "-Djava.class.path=").is_none());
-        options.input_arguments = all;
-        Ok(options)
-    }
-
-    /// The value of a system property that an option set.
-    pub fn property(&self, name: &str) -> Option<&OsStr> {
-        self.properties.get(OsStr::new(name)).map(OsString::as_os_str)
-    }
-
-    /// Sets a system property.
-    pub fn set_property(&mut self, name: impl Into<OsString>, value: impl Into<OsString>) {
-        self.properties.insert(name.into(), value.into());
-    }
-
+impl Parser {
     /// Returns `false` if there is no such option.
     fn apply(&mut self, word: &OsStr) -> Result<bool, UsageError> {
         let text = word.to_string_lossy();
@@ -120,14 +81,13 @@ impl VmOptions {
         if let Some(definition) = strip_prefix(word, "-D") {
             self.define(definition);
         } else if let Some(setting) = text.strip_prefix("-XX:") {
-            return self.flags.set(setting);
+            return flags::apply(&mut self.options, setting);
         } else if let Some(path) = strip_prefix(word, "-Xbootclasspath/a:") {
-            let appended = self.properties.entry("jdk.boot.class.path.append".into()).or_default();
+            let appended = &mut self.options.boot_class_path;
             appended.extend([OsStr::new(if appended.is_empty() { "" } else { ":" }), path]);
-        } else if let Some(assertion) = parse_assertion(&text) {
-            self.assertions.push(assertion);
         } else {
-            return Ok(self.apply_module_option(word) || self.apply_size(&text)? || self.apply_switch(&text));
+            let is_known = self.apply_module_option(word) || self.apply_assertions(&text) || self.apply_switch(&text);
+            return Ok(is_known || self.apply_size(&text)?);
         }
         Ok(true)
     }
@@ -139,7 +99,7 @@ impl VmOptions {
             let warning = format_args!("Warning: ignoring -D{}; use {} instead\n", name.display(), option.name);
             return crate::print(Stream::Stderr, warning);
         }
-        self.set_property(name, value.unwrap_or_default());
+        self.options.set_property(name, value.unwrap_or_default());
     }
 
     fn apply_module_option(&mut self, word: &OsStr) -> bool {
@@ -150,81 +110,79 @@ impl VmOptions {
             property += &self.module_option_counts[index].to_string();
             self.module_option_counts[index] += 1;
         }
-        self.set_property(property, value);
+        self.options.set_property(property, value);
+        true
+    }
+
+    fn apply_assertions(&mut self, option: &str) -> bool {
+        let enabled = option.starts_with("-e");
+        match option.split_once(':').unwrap_or((option, "")) {
+            ("-ea" | "-enableassertions" | "-da" | "-disableassertions", scope) => match scope {
+                "" => self.options.user_assertions = enabled,
+                _ => self.options.scoped_assertions.push((scope.to_owned(), enabled)),
+            },
+            ("-esa" | "-enablesystemassertions" | "-dsa" | "-disablesystemassertions", "") => {
+                self.options.system_assertions = enabled;
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn apply_switch(&mut self, option: &str) -> bool {
+        let options = &mut self.options;
+        match option.split_once('=').unwrap_or((option, "")) {
+            ("--enable-preview", "") => options.enable_preview = true,
+            ("--finalization", mode @ ("enabled" | "disabled")) => options.finalization = mode == "enabled",
+            ("--illegal-native-access", mode) => options.set_property("jdk.module.illegal.native.access", mode),
+            ("--sun-misc-unsafe-memory-access", mode @ ("allow" | "warn" | "debug" | "deny")) => {
+                options.set_property("sun.misc.unsafe.memory.access", mode);
+            }
+            ("-Xshare:off" | "-Xshare:auto" | "-Xshare:on", "") => options.share = option != "-Xshare:off",
+            ("-verbose" | "-verbose:class", "") | ("-Xlog:class+load", "" | "info") => options.verbose_class = true,
+            ("-verbose:gc", "") | ("-Xlog:gc" | "-Xlog:gc*", "" | "info") => options.verbose_gc = true,
+            ("-Xrs", "") => options.handle_signals = false,
+            _ => {
+                let fits = |known: &str| option == known || (known.ends_with([':', '=']) && option.starts_with(known));
+                return WITHOUT_EFFECT.split_whitespace().any(fits);
+            }
+        }
         true
     }
 
     fn apply_size(&mut self, option: &str) -> Result<bool, UsageError> {
         let Some((name, value)) = option.split_at_checked("-Xmx".len()) else { return Ok(false) };
         let (size, what) = match name {
-            "-Xmx" => (&mut self.flags.max_heap_size, "maximum heap size"),
-            "-Xms" => (&mut self.flags.initial_heap_size, "initial heap size"),
-            "-Xss" => (&mut self.flags.thread_stack_size, "thread stack size"),
-            "-Xmn" => (&mut None, "initial young generation size"),
+            "-Xmx" => (self.options.max_heap.insert(0), "maximum heap size"),
+            "-Xms" => (&mut self.options.min_heap, "initial heap size"),
+            "-Xss" => (&mut self.options.stack_size, "thread stack size"),
+            "-Xmn" => (&mut 0, "initial young generation size"),
             _ => return Ok(false),
         };
-        *size = Some(parse_size(value).ok_or_else(|| {
+        *size = parse_size(value).ok_or_else(|| {
             let hint = format!("a size is a whole number with k, m or g, and no space before it, as in {name}16m");
             UsageError::vm(format!("Invalid {what}: {option}")).with_hint(hint)
-        })?);
+        })?;
         Ok(true)
     }
 
-    fn apply_switch(&mut self, option: &str) -> bool {
-        match option.split_once('=').unwrap_or((option, "")) {
-            ("--enable-preview", "") => self.enable_preview = true,
-            ("--finalization", mode @ ("enabled" | "disabled")) => self.finalization_disabled = mode == "disabled",
-            ("--illegal-native-access", mode) => self.set_property("jdk.module.illegal.native.access", mode),
-            ("--sun-misc-unsafe-memory-access", mode @ ("allow" | "warn" | "debug" | "deny")) => {
-                self.set_property("sun.misc.unsafe.memory.access", mode);
-            }
-            ("-Xshare:off" | "-Xshare:auto" | "-Xshare:on", "") => self.sharing_disabled = option == "-Xshare:off",
-            ("-verbose" | "-verbose:class", "") | ("-Xlog:class+load", "" | "info") => self.verbose_class = true,
-            ("-verbose:gc", "") | ("-Xlog:gc" | "-Xlog:gc*", "" | "info") => self.verbose_gc = true,
-            ("-Xrs", "") => self.flags.reduce_signal_usage = true,
-            _ => {
-                let matches =
-                    |known: &str| option == known || (known.ends_with([':', '=']) && option.starts_with(known));
-                return WITHOUT_EFFECT.split_whitespace().any(matches);
-            }
-        }
-        true
-    }
-
     fn check_sizes(&mut self) -> Result<(), UsageError> {
-        let Flags { max_heap_size, initial_heap_size, thread_stack_size, .. } = &mut self.flags;
-        // Zero asks for the default.
-        initial_heap_size.take_if(|size| *size == 0);
-        thread_stack_size.take_if(|size| *size == 0);
-        if max_heap_size.is_some_and(|size| size < MIN_HEAP_SIZE) {
+        let Options { max_heap, min_heap, stack_size, .. } = &mut self.options;
+        if max_heap.is_some_and(|size| size < MIN_HEAP_SIZE) {
             let hint = "a size without k, m or g is in bytes; the least is -Xmx2m";
             return Err(UsageError::vm("Too small maximum heap").with_hint(hint));
         }
-        if initial_heap_size.zip(*max_heap_size).is_some_and(|(initial, max)| initial > max) {
+        if max_heap.is_some_and(|size| size < *min_heap) {
             return Err(UsageError::vm("Initial heap size set to a larger value than the maximum heap size"));
         }
-        if thread_stack_size.is_some_and(|size| !STACK_SIZES.contains(&size)) {
+        if *stack_size == 0 {
+            *stack_size = Options::default().stack_size;
+        }
+        if !STACK_SIZES.contains(stack_size) {
             return Err(UsageError::vm("Invalid thread stack size").with_hint("give one from -Xss136k to -Xss1g"));
         }
         Ok(())
     }
-}
-
-fn parse_assertion(option: &str) -> Option<(AssertionScope, bool)> {
-    let (name, scope) = option.split_once(':').unwrap_or((option, ""));
-    let enabled = match name {
-        "-ea" | "-enableassertions" => true,
-        "-da" | "-disableassertions" => false,
-        "-esa" | "-enablesystemassertions" if scope.is_empty() => return Some((AssertionScope::System, true)),
-        "-dsa" | "-disablesystemassertions" if scope.is_empty() => return Some((AssertionScope::System, false)),
-        _ => return None,
-    };
-    let scope = match scope.strip_suffix("...") {
-        Some(package) => AssertionScope::Package(package.to_owned()),
-        None if scope.is_empty() => AssertionScope::Application,
-        None => AssertionScope::Class(scope.to_owned()),
-    };
-    Some((scope, enabled))
 }
 
 fn refuse_agents(option: &str) -> Result<(), UsageError> {

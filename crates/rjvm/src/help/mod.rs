@@ -37,7 +37,8 @@ pub fn version(jdk: &Jdk, stream: Stream) -> String {
 
 /// The last line of [`version`].
 pub fn own_version() -> String {
-    format!("rjvm 64-Bit VM (build {}, interpreted mode)\n", env!("CARGO_PKG_VERSION"))
+    let dispatch = if interpreter::USES_TAIL_CALLS { "tail calls" } else { "dispatch loop" };
+    format!("rjvm 64-Bit VM (build {}, interpreted mode, {dispatch})\n", env!("CARGO_PKG_VERSION"))
 }
 
 /// The line of `-fullversion` or `--full-version`.

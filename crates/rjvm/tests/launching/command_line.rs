@@ -1,6 +1,6 @@
 //! Options, variables and argument files.
 
-use testkit::Jdk;
+use testkit::{Jdk, Run};
 
 use crate::project::{Project, jar};
 
@@ -110,7 +110,7 @@ fn versions_have_javas_shape() {
     for jdk in Jdk::all() {
         for option in ["-version", "--version", "-fullversion", "--full-version"] {
             let [java, rjvm] = [jdk.bin("java"), crate::project::rjvm_path()].map(|vm| {
-                let outcome = testkit::Run::run_ok(jdk.command(vm).arg(option));
+                let outcome = jdk.command(vm).arg(option).run_ok();
                 [outcome.stdout, outcome.stderr].map(|text| text.lines().take(2).collect::<Vec<_>>().join("\n"))
             });
             assert_eq!(rjvm, java);
@@ -142,7 +142,16 @@ fn modules() {
         &[("module-info.java", "module app { requires java.sql; }"), ("p/Main.java", main)],
         &[],
     );
+    let patch =
+        "package java.sql; public class Patched { public static void main(String[] a) { new java.util.Added(); } }";
+    let added = "package java.util; public class Added { { System.out.println(getClass().getModule()); } }";
+    project.write("src/base/java/util/Added.java", added);
+    project.write("src/sql/java/sql/Patched.java", patch);
+    let sources = "--patch-module java.base=src/base --patch-module java.sql=src/sql -d patches";
+    let files = "src/base/java/util/Added.java src/sql/java/sql/Patched.java --module-source-path src";
+    project.command(&project.jdk.bin("javac"), &format!("{sources} {files}")).run_ok();
     for line in [
+        "--patch-module java.base=patches/java.base --patch-module java.sql=patches/java.sql java.sql.Patched",
         "-p mods -m app/p.Main -x",
         "--module-path=mods --add-modules app p.Main",
         "-p mods --describe-module app",

@@ -1,0 +1,106 @@
+//! Choosing and calling `main` (JLS §12.1.4).
+
+use std::ffi::OsString;
+
+use classfile::{AccessFlags, Attribute};
+use runtime::{Class, Method, Object, Result, Thread, Value, exceptions, vm};
+
+use super::standard_launcher::argument_string;
+
+const WITH_ARGUMENTS: &str = "([Ljava/lang/String;)V";
+const WITHOUT_ARGUMENTS: &str = "()V";
+/// The first release in which `main` may be an instance method, or have no parameter, without `--enable-preview`.
+const INSTANCE_MAIN_VERSION: u32 = 25;
+
+/// Which of the four kinds of `main` a class has.
+pub struct Shape {
+    pub is_static: bool,
+    pub takes_arguments: bool,
+}
+
+/// The method that starts a program, and the main class, which declares or inherits it.
+pub struct Main {
+    class: &'static Class,
+    method: &'static Method,
+}
+
+impl Main {
+    /// The class's own `main`, if there is no doubt that `java` would choose and accept it.
+    pub fn if_ordinary(thread: &Thread, class: &'static Class) -> Result<Option<Self>> {
+        let is_classic = |method: &Method| method.flags.contains(AccessFlags::PUBLIC | AccessFlags::STATIC);
+        let classic = class.declared_method("main", WITH_ARGUMENTS).filter(|method| is_classic(method));
+        let Some(method) = classic.or_else(|| only_main(class)) else { return Ok(None) };
+        if class.superclasses().any(|above| above.name == b"javafx/application/Application") {
+            return Ok(None);
+        }
+        // `java` finds `main` by reflection, so it fails here if verification does or a signature's class is missing.
+        class.link(thread)?;
+        let seen =
+            class.methods.iter().filter(|method| classic.is_none() || method.flags.contains(AccessFlags::PUBLIC));
+        seen.into_iter().try_for_each(|method| load_signature(thread, method))?;
+        Ok(Some(Self { class, method }))
+    }
+
+    /// The `main` that the standard launcher has chosen.
+    pub fn with_shape(thread: &Thread, class: &'static Class, shape: Shape) -> Result<Self> {
+        let descriptor = if shape.takes_arguments { WITH_ARGUMENTS } else { WITHOUT_ARGUMENTS };
+        let mut declared = supertypes(class).filter_map(|owner| owner.declared_method("main", descriptor));
+        let method = declared.find(|method| method.is_static() == shape.is_static);
+        Ok(Self { class, method: method.ok_or_else(|| thread.throw(exceptions::NO_SUCH_METHOD, "main"))? })
+    }
+
+    /// Initialises the main class and runs `main` to its end.
+    pub fn run<'a>(&self, thread: &Thread, words: impl Iterator<Item = &'a OsString>) -> Result<()> {
+        let mut arguments = Vec::from_iter(receiver(thread, self.class, self.method)?);
+        if self.method.descriptor == WITH_ARGUMENTS.as_bytes() {
+            arguments.push(string_array(thread, words)?.into());
+        }
+        thread.invoke(self.method, &arguments).map(drop)
+    }
+}
+
+/// The class, its superclasses and then its interfaces: where its methods come from.
+pub fn supertypes(class: &'static Class) -> impl Iterator<Item = &'static Class> {
+    class.superclasses().chain(class.all_interfaces.iter().copied())
+}
+
+/// Initialises `class` and, unless `method` is static, makes an instance with the no-argument constructor.
+pub fn receiver(thread: &Thread, class: &'static Class, method: &Method) -> Result<Option<Value>> {
+    class.initialize(thread)?;
+    (!method.is_static()).then(|| Ok(thread.construct(class, WITHOUT_ARGUMENTS, &[])?.into())).transpose()
+}
+
+/// Whether [`receiver`] can make an instance.
+pub fn default_constructor(class: &'static Class) -> Option<&'static Method> {
+    class.declared_method("<init>", WITHOUT_ARGUMENTS).filter(|_| class.is_instantiable())
+}
+
+/// Words of the command line as a `String[]`.
+pub fn string_array<'a>(thread: &Thread, words: impl Iterator<Item = &'a OsString>) -> Result<Object> {
+    let strings = words.map(|word| argument_string(thread, word)).collect::<Result<Vec<_>>>()?;
+    thread.new_object_array(vm().known().string, &strings)
+}
+
+/// The `main` of a compact program: its class inherits nothing and has one method of that name.
+fn only_main(class: &'static Class) -> Option<&'static Method> {
+    let mut mains = class.methods.iter().filter(|method| method.name == b"main");
+    let (Some(main), None) = (mains.next(), mains.next()) else { return None };
+    let is_main =
+        !main.is_private() && [WITH_ARGUMENTS, WITHOUT_ARGUMENTS].map(str::as_bytes).contains(&main.descriptor);
+    let is_callable = main.is_static() || default_constructor(class).is_some_and(|new| !new.is_private());
+    let stands_alone = supertypes(class).count() == 2 && class.inner_class_entry().is_none();
+    (vm().jdk.feature_version() >= INSTANCE_MAIN_VERSION && is_main && is_callable && stands_alone).then_some(main)
+}
+
+fn load_signature(thread: &Thread, method: &Method) -> Result<()> {
+    let (loader, pool, signature) = (method.class.loader, method.class.pool(), method.signature());
+    for named in signature.parameters().chain(signature.return_type()) {
+        loader.require_type(thread, Some(named))?;
+    }
+    if let Ok(Some(Attribute::Exceptions(thrown))) = method.member().attributes.get(pool, "Exceptions") {
+        for name in thrown.iter().filter_map(|index| pool.class_name(index).ok()) {
+            loader.require(thread, name)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,133 @@
+//! Boots the VM and runs a program on it, as the `java` executable does.
+
+mod main_class;
+mod main_method;
+mod method_call;
+mod standard_launcher;
+
+use std::convert::Infallible;
+use std::error::Error;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::{env, mem, thread};
+
+use classloader::Jdk;
+use runtime::{Observer, Options, Thread, Thrown, vm};
+use tracer::Session;
+
+use crate::command_line::{Action, CommandLine, Program, Stream};
+use crate::{fail, help, print};
+
+/// Stack for Rust and C code, on top of `-Xss`.
+const NATIVE_STACK_SIZE: usize = 1 << 20;
+
+static SESSION: OnceLock<&Session> = OnceLock::new();
+
+/// Why a launch ends with status 1.
+enum Failed {
+    /// An exception is pending on the main thread.
+    Thrown,
+    /// With this message.
+    Refused(String),
+}
+
+impl From<Thrown> for Failed {
+    fn from(_: Thrown) -> Self {
+        Self::Thrown
+    }
+}
+
+/// Does what `command` asks for, and ends the process. It returns only if the VM cannot be started.
+pub fn launch(mut command: CommandLine, jdk: Jdk) -> Result<Infallible, Box<dyn Error>> {
+    let mut options = mem::take(&mut command.vm);
+    options.set_property("sun.java.launcher", "SUN_STANDARD");
+    if let Action::Run(program, arguments) = &command.action {
+        describe_program(&mut options, program, arguments, &jdk)?;
+        let mut tracing = mem::take(&mut command.tracing);
+        tracing.source_path.extend(source_directories(program, &options));
+        tracing.entry_method.clone_from(&command.method);
+        tracing.java_home = jdk.home().to_owned();
+        if tracing.trace.is_some() || tracing.step || tracing.replay.is_some() {
+            tracing.title = main_class::title(program);
+        }
+        if let Some(session) = Session::start(tracing)? {
+            SESSION.get_or_init(|| session);
+            natives::on_crash(tracer::restore_terminal);
+        }
+    }
+    natives::on_exit(|status| {
+        main_class::print_hints();
+        SESSION.get().inspect(|session| session.finish(status));
+    });
+    // The size of the first thread's stack is not ours to choose.
+    let main = thread::Builder::new().name("main".to_owned()).stack_size(options.stack_size + NATIVE_STACK_SIZE);
+    let main = main.spawn(move || boot_and_run(&command, options, jdk));
+    main.map_err(|error| format!("cannot start the main thread: {error}"))?.join().map_err(|_| "it panicked".into())
+}
+
+/// Sets the properties that tell the JDK what is run.
+fn describe_program(options: &mut Options, program: &Program, arguments: &[OsString], jdk: &Jdk) -> Result<(), String> {
+    let mut words = vec![program.name().as_os_str()];
+    if let Program::Source(file) = program {
+        if jdk.release_value("MODULES").is_some_and(|modules| !modules.split(' ').any(|name| name == "jdk.compiler")) {
+            let (file, home) = (file.display(), jdk.home().display());
+            return Err(format!("cannot run {file}: the Java in {home} has no compiler; give --java-home a full JDK"));
+        }
+        words.insert(0, standard_launcher::source_launcher(jdk).as_ref());
+        if jdk.feature_version() > 21 {
+            options.set_property("sun.java.launcher.mode", "source");
+        }
+    }
+    words.extend(arguments.iter().map(OsString::as_os_str));
+    options.set_property("sun.java.command", words.join(OsStr::new(" ")));
+    Ok(())
+}
+
+/// Where the program's sources may be, or be near.
+fn source_directories(program: &Program, options: &Options) -> Vec<PathBuf> {
+    let paths = ["java.class.path", "jdk.module.path"].into_iter().filter_map(|name| options.property(name));
+    let own = if let Program::Source(file) = program { Path::new(file).parent() } else { None };
+    own.map(Path::to_owned).into_iter().chain(paths.flat_map(env::split_paths)).collect()
+}
+
+fn boot_and_run(command: &CommandLine, options: Options, jdk: Jdk) -> Infallible {
+    let observer = SESSION.get().map(|&session| session as &dyn Observer);
+    let thread = match natives::boot(options, jdk, &interpreter::Threaded, observer) {
+        Ok(thread) => thread,
+        Err(error) => natives::exit(fail(error)),
+    };
+    let status = match run(thread, command) {
+        Ok(()) => 0,
+        Err(Failed::Thrown) => 1,
+        Err(Failed::Refused(message)) => fail(message),
+    };
+    natives::finish_main(thread);
+    natives::exit(status)
+}
+
+fn run(thread: &Thread, command: &CommandLine) -> Result<(), Failed> {
+    if let Some(option) = &command.show_settings {
+        standard_launcher::show_settings(thread, option)?;
+    }
+    let version = if let Action::Version(stream) = command.action { Some(stream) } else { command.show_version };
+    version.inspect(|&stream: &Stream| print(stream, help::version(&vm().jdk, stream)));
+    match &command.action {
+        Action::Run(program, arguments) => match &command.method {
+            Some(name) => method_call::run(thread, main_class::load(thread, program)?, name, arguments)?,
+            None => {
+                let main = main_class::find_main(thread, program)?;
+                let source_file = if let Program::Source(file) = program { Some(file) } else { None };
+                if !command.dry_run {
+                    main.run(thread, source_file.into_iter().chain(arguments))?;
+                }
+            }
+        },
+        Action::ListModules => standard_launcher::list_modules(thread)?,
+        Action::DescribeModule(name) => standard_launcher::describe_module(thread, name)?,
+        Action::Nothing => return Err(Failed::Refused(help::USAGE.trim_end().to_owned())),
+        // `--validate-modules` is done while booting.
+        _ => {}
+    }
+    Ok(())
+}

@@ -1,0 +1,96 @@
+//! Calls to `sun.launcher.LauncherHelper`, the Java half of the JDK's launcher. It has `java`'s messages in every
+//! language and the rules of its own release, but is slow to start. It reports a failure and then exits.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+
+use classloader::Jdk;
+use runtime::{Class, KnownClass, Object, Result, Thread, Value, exceptions, vm};
+
+use super::main_method::Shape;
+use crate::command_line::Program;
+
+static HELPER: KnownClass = KnownClass::new("sun/launcher/LauncherHelper");
+
+/// The first argument of most of its methods: whether messages go to stderr.
+const TO_STDERR: Value = Value::Int(1);
+
+/// The module and class that compile and run a source file.
+pub fn source_launcher(jdk: &Jdk) -> &'static str {
+    match jdk.feature_version() {
+        ..=21 => "jdk.compiler/com.sun.tools.javac.launcher.Main",
+        _ => "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher",
+    }
+}
+
+/// Loads the main class, applies a jar's manifest, and chooses `main`.
+pub fn check_and_load_main(thread: &Thread, program: &Program) -> Result<(&'static Class, Shape)> {
+    let [mode, name] = mode_and_name(thread, program)?;
+    let class = class_of(call(thread, "checkAndLoadMain", &[TO_STDERR, mode, name])?);
+    let helper = HELPER.get(thread)?;
+    let statics = helper.mirror(thread)?;
+    let field = |name| helper.field_named(name).map_or(0, |field| statics.get_field(thread, field).int());
+    let shape = match vm().jdk.feature_version() {
+        ..=21 => Shape { is_static: field("mainType") & 2 == 0, takes_arguments: field("mainType") & 1 == 0 },
+        _ => Shape { is_static: field("isStaticMain") != 0, takes_arguments: field("noArgMain") == 0 },
+    };
+    Ok((class, shape))
+}
+
+/// The same without asking for a `main`.
+pub fn load_main_class(thread: &Thread, program: &Program) -> Result<&'static Class> {
+    let [mode, name] = mode_and_name(thread, program)?;
+    call(thread, "initOutput(Z)", &[TO_STDERR])?;
+    Ok(class_of(match program {
+        Program::Module(_) => call(thread, "loadModuleMainClass", &[name])?,
+        _ => call(thread, "loadMainClass", &[mode, name])?,
+    }))
+}
+
+/// `-XshowSettings`.
+pub fn show_settings(thread: &Thread, option: &str) -> Result<()> {
+    let options = &vm().options;
+    let [min, max, stack] = [options.min_heap, options.max_heap.unwrap_or(0), options.stack_size].map(|n| n as i64);
+    let option = thread.new_string(option)?;
+    call(thread, "showSettings", &[TO_STDERR, option.into(), min.into(), max.into(), stack.into()]).map(drop)
+}
+
+/// `--list-modules`.
+pub fn list_modules(thread: &Thread) -> Result<()> {
+    call(thread, "listModules", &[]).map(drop)
+}
+
+/// `--describe-module`.
+pub fn describe_module(thread: &Thread, name: &OsStr) -> Result<()> {
+    call(thread, "describeModule", &[argument_string(thread, name)?.into()]).map(drop)
+}
+
+/// A word of the command line as a Java string, decoded as the locale says.
+pub fn argument_string(thread: &Thread, word: &OsStr) -> Result<Option<Object>> {
+    match word.to_str().filter(|word| word.is_ascii()) {
+        Some(ascii) => thread.new_string(ascii).map(Some),
+        None => {
+            let bytes = thread.new_byte_array(word.as_bytes())?;
+            Ok(call(thread, "makePlatformString", &[TO_STDERR, bytes.into()])?.object())
+        }
+    }
+}
+
+fn mode_and_name(thread: &Thread, program: &Program) -> Result<[Value; 2]> {
+    let (mode, name): (i32, &OsStr) = match program {
+        Program::Class(name) => (1, name),
+        Program::Jar(name) => (2, name),
+        Program::Module(name) => (3, name),
+        Program::Source(_) => (4, source_launcher(&vm().jdk).as_ref()),
+    };
+    Ok([mode.into(), argument_string(thread, name)?.into()])
+}
+
+fn class_of(mirror: Value) -> &'static Class {
+    Class::of_mirror(mirror.object().expect("the helper exits rather than return null"))
+}
+
+fn call(thread: &Thread, selector: &str, arguments: &[Value]) -> Result<Value> {
+    let method = HELPER.get(thread)?.methods.iter().find(|method| super::method_call::is_named(method, selector));
+    thread.invoke(method.ok_or_else(|| thread.throw(exceptions::NO_SUCH_METHOD, selector))?, arguments)
+}
