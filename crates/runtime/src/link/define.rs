@@ -155,8 +155,7 @@ impl Loader {
 
 fn wrong_name(thread: &Thread, expected: &[u8], found: &[u8]) -> Thrown {
     let [expected, found] = [expected, found].map(mutf8::to_string_lossy);
-    let (first, second) = if vm().jdk.feature_version() < 21 { (found, expected) } else { (expected, found) };
-    thread.throw(exceptions::NO_CLASS_DEF_FOUND, format_args!("{first} (wrong name: {second})"))
+    thread.throw(exceptions::NO_CLASS_DEF_FOUND, format_args!("{expected} (wrong name: {found})"))
 }
 
 fn check_supertypes(class: &Class) -> std::result::Result<(), Failure> {

@@ -39,7 +39,8 @@ impl Link {
 pub fn is_linked_by_library(method: &MemberRef) -> bool {
     let is_access_mode = || {
         let prefixes: [&[u8]; 4] = [b"get", b"set", b"compareAnd", b"weakCompareAnd"];
-        prefixes.iter().any(|prefix| method.name.starts_with(prefix)) && method.name != b"getClass"
+        let is_ordinary = method.name == b"getClass" || method.name.starts_with(b"getMethod");
+        prefixes.iter().any(|prefix| method.name.starts_with(prefix)) && !is_ordinary
     };
     match method.class_name {
         b"java/lang/invoke/MethodHandle" => matches!(method.name, b"invoke" | b"invokeExact"),
