@@ -77,12 +77,7 @@ impl Table<'_> {
     fn faults_at_end(&mut self) -> io::Result<()> {
         let Colors { alarm, reset, .. } = self.colors;
         self.faults.iter().try_for_each(|fault| {
-            writeln!(
-                self.out,
-                "{alarm}{} error: the file ends here: {}{reset}",
-                pointer(0),
-                escape::terminal(fault.cause())
-            )
+            writeln!(self.out, "{alarm}{} error: {}{reset}", pointer(0), escape::terminal(fault.cause()))
         })
     }
 }

@@ -115,8 +115,13 @@ impl<'o> Finder<'o> {
             return None;
         }
         loop {
-            if let Some(found) = self.by_internal_name(&candidate.replace('.', "/")) {
-                return Some(found);
+            let internal_name = candidate.replace('.', "/");
+            let found = match &self.options.module {
+                Some(module) => self.in_jdk(|image| image.resource(module, &format!("{internal_name}.class"))),
+                None => self.by_internal_name(&internal_name),
+            };
+            if found.is_some() {
+                return found;
             }
             let last_dot = candidate.rfind('.')?;
             candidate.replace_range(last_dot..=last_dot, "$");
@@ -124,13 +129,9 @@ impl<'o> Finder<'o> {
     }
 
     fn by_internal_name(&self, name: &str) -> Option<Found> {
-        let file = format!("{name}.class");
-        if let Some(module) = &self.options.module {
-            return self.in_jdk(|image| image.resource(module, &file));
-        }
         // The JDK has no class outside a package.
         let in_jdk = name.contains('/').then(|| self.in_jdk(|image| image.class(name))).flatten();
-        in_jdk.or_else(|| self.on_class_path(&file))
+        in_jdk.or_else(|| self.on_class_path(&format!("{name}.class")))
     }
 
     fn in_jdk(&self, look_up: impl FnOnce(&Image) -> Option<Resource>) -> Option<Found> {

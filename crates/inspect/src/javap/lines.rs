@@ -85,7 +85,9 @@ impl<'o> Lines<'o> {
         self.line_start = self.text.len();
     }
 
+    /// Like `javap`, this drops a line that was never ended.
     pub fn finish(mut self) -> io::Result<()> {
+        self.text.truncate(self.line_start);
         self.flush();
         self.outcome
     }

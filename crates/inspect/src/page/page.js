@@ -27,7 +27,7 @@ const BYTES_PER_ROW = 16;
 const ROW_HEIGHT = 22;
 /** A class with fewer instructions starts with all of them in view. */
 const FEW_INSTRUCTIONS = 300;
-const MOST_USES = 40;
+const MOST_LINKS = 40;
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -122,13 +122,13 @@ const linkOut = (href, text, attributes) =>
 function describe(part) {
   /** @type {(Node | string)[]} */
   const content = [element("span", { class: "name" }, heading(part)), " "];
-  if (part.op) {
-    const { link, meaning } = reference.opcodes[part.op];
-    content.push(linkOut(link, part.op, { class: "op", title: `${meaning} Click for the specification.` }), " ");
-  }
+  const opcode = part.op && reference.opcodes[part.op];
+  if (opcode) content.push(element("span", { class: "op", title: opcode.meaning }, `${part.op}`), " ");
   if (part.refers_to) content.push(linkTo(file.constants.get(part.refers_to), `#${part.refers_to}`), " ");
   const target = part.jumps_to === undefined ? undefined : file.leaves[part.jumps_to];
-  return [...content, linkTo(target?.name === "opcode" ? target.parent : target, part.text)];
+  content.push(linkTo(target?.name === "opcode" ? target.parent : target, part.text));
+  if (opcode) content.push(linkOut(opcode.link, "spec", { class: "specification" }));
+  return content;
 }
 
 /** @param {Part} part */
@@ -203,6 +203,7 @@ function hexRow(start) {
     const [digits, leaf] = [file.digits.slice(2 * offset, 2 * offset + 2), file.leaves[offset]];
     const cell = row.appendChild(element("span", { class: "byte", "data-offset": `${offset}` }, digits));
     cell.classList.toggle("first", leaf.offset === offset);
+    cell.classList.toggle("instruction", !!(leaf.op ?? leaf.parent?.op));
     cell.classList.toggle("unread", leaf.name === "unread");
     cell.classList.toggle("faulty", file.faulty.has(offset));
     cell.title = `${inHex(offset)}: ${label(leaf).slice(0, 200)}`;
@@ -210,7 +211,9 @@ function hexRow(start) {
     cell.onclick = () => choose(leaf);
     characters += String.fromCharCode(parseInt(digits, 16)).replace(/[^ -~]/, "·");
   }
-  row.append(element("span", { class: "characters" }, characters));
+  const isCutHere = file.faulty.has(file.size) && start + BYTES_PER_ROW >= file.size;
+  if (isCutHere) row.append(element("span", { class: "cut" }, " the file is cut here "));
+  else row.append(element("span", { class: "characters" }, characters));
   return row;
 }
 
@@ -240,7 +243,9 @@ function explanation(part) {
     return paragraph;
   }
   // A part without an entry of its own is explained by the nearest one around it.
-  const keys = lineage(part).flatMap((it) => [it.name, it.index ? `${it.value}` : it.name === "attribute" ? it.text : ""]);
+  /** @param {Part} it */
+  const kind = (it) => (it.name === "attribute" ? it.text : it.index ? `${it.value}` : "");
+  const keys = lineage(part).flatMap((it) => [it.name, kind(it)]);
   const key = keys.findLast((it) => glossary.has(it)) ?? "";
   const [section, meaning] = glossary.get(key) ?? ["4.1", ""];
   const link = linkOut(`${reference.specification}jvms-4.html#jvms-${section}`, `Specification §${section}`);
@@ -259,11 +264,14 @@ function showDetails(part) {
     element("p", { class: "where" }, ...path, `${inBytes(part.length)} at offset ${inHex(part.offset)}`),
   );
   const uses = part.index ? file.parts.filter((user) => user.refers_to === part.index) : [];
-  if (uses.length > 0) {
-    const links = uses.slice(0, MOST_USES).flatMap((user) => [" · ", linkTo(user, describeUse(user))]).slice(1);
-    const more = uses.length > MOST_USES ? ` and ${uses.length - MOST_USES} more` : "";
-    details.append(element("p", { id: "uses" }, "Used by ", ...links, more));
-  }
+  details.append(listOf("Used by ", uses.map((user) => linkTo(user, describeUse(user))), "uses"));
+}
+
+/** @type {(opening: string, links: (Node | string)[], id: string) => Node | string} */
+function listOf(opening, links, id) {
+  const shown = links.slice(0, MOST_LINKS).flatMap((link) => [" · ", link]);
+  const more = links.length > MOST_LINKS ? ` and ${links.length - MOST_LINKS} more` : "";
+  return links.length > 0 ? element("p", { id }, opening, ...shown.slice(1), more) : "";
 }
 
 /** @param {Part} user */
@@ -289,7 +297,8 @@ function select(part, reveal) {
     row.scrollIntoView({ block: isNear ? "nearest" : "center" });
     const top = Math.floor(part.offset / BYTES_PER_ROW) * ROW_HEIGHT;
     const isInView = hex.scrollTop <= top && top + ROW_HEIGHT <= hex.scrollTop + hex.clientHeight;
-    if (!isInView && !holds(part, (hex.scrollTop / ROW_HEIGHT) * BYTES_PER_ROW)) hex.scrollTop = top - hex.clientHeight / 3;
+    const reachesIntoView = holds(part, (hex.scrollTop / ROW_HEIGHT) * BYTES_PER_ROW);
+    if (!isInView && !reachesIntoView) hex.scrollTop = top - hex.clientHeight / 3;
   }
   markBytes();
 }
@@ -345,9 +354,12 @@ function showClass(position) {
   for (const part of file.parts) {
     if (part.name === "methods" || part.name === "fields" || (isSmall && part.name === "method")) setOpen(part, true);
   }
+  const bodies = file.parts.filter((part) => part.name === "code" && part.children);
+  const shortcuts = bodies.map((body) => linkTo(body.children?.[0], lineage(body)[1].text.split(":")[0]));
   details.replaceChildren(
-    element("p", {}, "This is a compiled Java class, as the JVM reads it. Select a row or a byte, and this panel explains it."),
+    element("p", {}, "This is a compiled Java class. Select a row or a byte, and this panel explains it."),
     element("p", {}, "A link such as #7 leads to that constant, and the browser's Back button returns."),
+    listOf("Go to the instructions of ", shortcuts, "shortcuts"),
   );
   tree.scrollTop = hex.scrollTop = 0;
   drawBytes();
@@ -360,7 +372,10 @@ function followAddress() {
   const firstFault = file.errors.length > 0 ? Math.min(file.errors[0].offset, file.size - 1) : -1;
   const parts = lineage(file.leaves[Number(wanted.get("at") ?? firstFault)]);
   const part = parts[Number(wanted.get("depth")) - 1] ?? parts.at(-1);
-  if (part) select(part, true);
+  if (!part) return;
+  select(part, true);
+  // A constant's own references can then be followed too.
+  if (part.index) setOpen(part, true);
 }
 
 for (const source of sources) chooser.add(new Option(source.dataset.class));
@@ -368,6 +383,7 @@ chooser.hidden = sources.length === 1;
 byId("title").hidden = !chooser.hidden;
 chooser.onchange = () => (location.hash = `class=${chooser.selectedIndex}`);
 tree.onkeydown = moveInTree;
+hex.onclick = () => tree.focus();
 tree.onmouseleave = hex.onmouseleave = () => hover();
 hex.onscroll = window.onresize = drawBytes;
 search.oninput = findMatches;

@@ -23,7 +23,7 @@ impl<'a> Labeller<'a> {
             release => format!("{major} (Java {release})"),
         });
         self.number("constant_pool_count", 2);
-        self.group("constant_pool", count(class.pool.indices().count(), "constant"), Self::constant_pool);
+        self.group("constant_pool", count(class.pool.indices().count()), Self::constant_pool);
         if sections.flags.is_none() {
             return;
         }
@@ -33,7 +33,7 @@ impl<'a> Labeller<'a> {
         if sections.fields.is_none() {
             return self.number("interfaces_count", 2);
         }
-        self.group("interfaces", count(class.interfaces.len(), "interface"), |this| {
+        self.group("interfaces", count(class.interfaces.len()), |this| {
             this.constants(["interfaces_count", "interface"], CLASS);
         });
         self.members(["fields", "fields_count", "field"], &class.fields, FlagOwner::Field);
@@ -41,13 +41,13 @@ impl<'a> Labeller<'a> {
             self.members(["methods", "methods_count", "method"], &class.methods, FlagOwner::Method);
         }
         if sections.attributes.is_some() {
-            let text = count(class.attributes.len(), "attribute");
+            let text = count(class.attributes.len());
             self.group("attributes", text, |this| this.attributes(class.attributes));
         }
     }
 
     fn members(&mut self, [list, length, name]: [&'static str; 3], members: &[Member<'a>], owner: FlagOwner) {
-        self.group(list, count(members.len(), name), |this| {
+        self.group(list, count(members.len()), |this| {
             this.number(length, 2);
             for member in members {
                 this.group(
@@ -132,7 +132,7 @@ impl<'a> Labeller<'a> {
     }
 }
 
-/// `1 field`, `2 fields`.
-pub(super) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+/// The text of a list: how many items it has.
+fn count(number: usize) -> String {
+    format!("({number})")
 }

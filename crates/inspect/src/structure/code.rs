@@ -4,7 +4,6 @@ use classfile::stack_map::{StackMapFrame, StackMapTable, VerificationType, Verif
 use classfile::{Attributes, Bci, Code, Instruction, Opcode, Result, Switch, Table, Tag};
 
 use super::Node;
-use super::class::count;
 use super::labeller::{ANY, CLASS, Labeller};
 use crate::describe::{constant_operand, frame_form};
 use crate::operands_text;
@@ -35,7 +34,7 @@ impl<'a> Labeller<'a> {
 
     fn instructions(&mut self, code: &Code) -> Result<()> {
         let mut outcome = Ok(());
-        self.group("code", count(code.bytecode.len(), "byte"), |this| {
+        self.group("code", String::new(), |this| {
             let mut instructions = code.instructions();
             while let Some(decoded) = instructions.next() {
                 let size = code.offset + instructions.next_bci().index() - this.position;

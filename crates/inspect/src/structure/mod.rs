@@ -55,13 +55,23 @@ impl<'a> Structure<'a> {
         let mut labeller = Labeller::new(&class);
         labeller.class();
         let (nodes, mut faults) = labeller.finish();
-        faults.extend(fault);
+        faults.extend(fault.map(|fault| at_the_cut(fault, bytes.len())));
         if faults.is_empty() {
             faults.extend(check_format(&class).err());
         }
         faults.sort_by_key(Error::offset);
         Self { bytes, class_name: class.name().ok().map(|name| describe::name(name).into()), nodes, faults }
     }
+}
+
+/// The reader points at the item that does not fit in a truncated file. What is left of it is shown here, so the
+/// failing byte is the first missing one.
+fn at_the_cut(fault: Error, size: usize) -> Error {
+    let (cause, start) = (fault.cause(), fault.offset());
+    if !cause.contains("truncated") {
+        return fault;
+    }
+    Error::new(fault.kind(), size, format_args!("{cause} from {start:#x} to the end of the file"))
 }
 
 /// The checks of a JVM that runs the class's own version. A module is no class, and has none.

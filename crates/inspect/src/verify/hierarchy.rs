@@ -1,6 +1,7 @@
 //! The classes that verification asks about, read from the JDK and the class path without a VM.
 
 use std::collections::HashMap;
+use std::iter::successors;
 use std::path::{Path, PathBuf};
 
 use classfile::{AccessFlags, ClassFile, mutf8};
@@ -40,9 +41,13 @@ impl<'f> Classes<'f> {
         let levels = class.name().unwrap_or_default().split(|&byte| byte == b'/').count();
         let is_loose = |file: &Path| input.location == file.to_string_lossy();
         let home = input.file.as_deref().and_then(|file| file.ancestors().nth(if is_loose(file) { levels } else { 0 }));
-        if home != self.home.as_ref().map(|(path, _)| path.as_path()) {
-            *self =
-                Self { home: home.map(|path| (path.to_owned(), ClassPath::new(path, 0))), ..Self::new(self.finder) };
+        // A second class of a known name must not change what the first one's subclasses descend from.
+        let known = self.by_name.get(class.name().unwrap_or_default());
+        let known_superclass = known.map(|&known| self.superclass(known).map(|superclass| self.name(superclass)));
+        let contradicts = known_superclass.is_some_and(|name| name != class.super_name().unwrap_or_default());
+        if contradicts || home != self.home.as_ref().map(|(path, _)| path.as_path()) {
+            let home = home.map(|path| (path.to_owned(), ClassPath::new(path, 0)));
+            *self = Self { home, ..Self::new(self.finder) };
         }
         self.this_class = self.add(class, 0)?;
         Ok(())
@@ -54,9 +59,16 @@ impl<'f> Classes<'f> {
         let members = class.fields.iter().chain(&class.methods);
         let members = members.map(|member| ((text(member.name), text(member.descriptor)), member.flags)).collect();
         let name = class.name().unwrap_or_default().to_vec();
-        self.by_name.insert(name.clone(), self.outlines.len());
-        self.outlines.push(Outline { name, superclass, is_interface: class.flags.is_interface(), members });
-        Ok(self.outlines.len() - 1)
+        if successors(superclass, |&class| self.superclass(class)).any(|class| self.name(class) == name) {
+            return Err(format!("class {} is its own superclass", mutf8::to_string_lossy(&name).replace('/', ".")));
+        }
+        let position = *self.by_name.entry(name.clone()).or_insert(self.outlines.len());
+        let outline = Outline { name, superclass, is_interface: class.flags.is_interface(), members };
+        match self.outlines.get_mut(position) {
+            Some(known) => *known = outline,
+            None => self.outlines.push(outline),
+        }
+        Ok(position)
     }
 
     fn read(&mut self, name: &[u8], depth: usize) -> Result<usize, String> {

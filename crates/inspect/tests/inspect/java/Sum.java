@@ -1,0 +1,7 @@
+public class Sum {
+    int printSth() {
+        int a = 95;
+        int b = 27;
+        return a + b;
+    }
+}
