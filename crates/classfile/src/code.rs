@@ -142,6 +142,19 @@ impl Instructions<'_> {
     pub fn next_bci(&self) -> Bci {
         Bci(self.position as u16)
     }
+
+    /// Steps over the next instruction and gives its place. It decodes only as much as finding the length takes.
+    #[inline]
+    pub fn step_over(&mut self) -> Option<Result<Bci>> {
+        let (bci, opcode) = (self.next_bci(), Opcode::from_byte(*self.bytecode.get(self.position)?));
+        match opcode.filter(|it| !matches!(it, Opcode::Tableswitch | Opcode::Lookupswitch | Opcode::Wide)) {
+            Some(opcode) if self.position + opcode.fixed_length() <= self.bytecode.len() => {
+                self.position += opcode.fixed_length();
+                Some(Ok(bci))
+            }
+            _ => self.next().map(|decoded| decoded.and(Ok(bci))),
+        }
+    }
 }
 
 impl<'a> Iterator for Instructions<'a> {

@@ -1,7 +1,7 @@
 //! Verification by type checking (JVMS §4.10.1): one pass, against the frames of the `StackMapTable`.
 
 use classfile::stack_map::{StackMapFrame, VerificationType};
-use classfile::{Bci, Instruction, Tag};
+use classfile::{Bci, Tag};
 
 use crate::flow::Flow;
 use crate::frame::Saved;
@@ -12,23 +12,18 @@ impl Flow<'_> {
     pub(crate) fn check_types(&mut self, parameter_slots: usize) -> Result<()> {
         self.read_declared_frames(parameter_slots)?;
         let mut is_reached = true;
-        for decoded in self.code.instructions() {
-            let (bci, opcode, instruction) = decoded?;
+        let mut instructions = self.code.instructions();
+        while let Some((bci, instruction)) = self.next_checked(&mut instructions)? {
             if let Some(declared) = self.states[bci.index()] {
                 if is_reached {
-                    self.bci = bci;
                     let arriving = self.frame.save();
                     self.match_declared(arriving, bci, "the instruction")?;
                 }
                 self.frame.restore(declared);
             } else if !is_reached {
-                (self.bci, self.depth_before) = (bci, None);
                 return Err(fault!("the instruction before does not lead here, so a stack map frame is needed"));
             }
             self.visit(bci, instruction)?;
-            if matches!(instruction, Instruction::Jsr(_) | Instruction::Ret(_)) {
-                return Err(fault!("{opcode} is not allowed in a class file of version 51 or later"));
-            }
             if instruction.target().is_some() {
                 let arriving = self.frame.save();
                 instruction
@@ -67,15 +62,16 @@ impl Flow<'_> {
 
     /// Fills `states`. Each frame is a change to the one before, starting from the method's first frame.
     fn read_declared_frames(&mut self, mut locals: usize) -> Result<()> {
-        let Some(table) = self.code.stack_map_table(&self.class.pool)? else { return Ok(()) };
+        let table = self.code.stack_map_table(&self.class.pool).map_err(|error| Fault::from(error).stop_at_once())?;
+        let Some(table) = table.filter(|table| table.count > 0) else { return Ok(()) };
         let first = self.frame.save();
         let mut earliest = 0;
         for entry in table.frames() {
-            let entry = entry.map_err(|error| fault!("the StackMapTable is malformed: {error}").in_format())?;
+            let entry =
+                entry.map_err(|error| fault!("the StackMapTable is malformed: {error}").in_format().stop_at_once())?;
             let offset = earliest + usize::from(entry.offset_delta);
-            self.apply_declared_frame(entry, &mut locals).map_err(|fault| {
-                fault!("the stack map frame at {offset} is malformed: {}", fault.cause()).in_format()
-            })?;
+            self.apply_declared_frame(entry, &mut locals)
+                .map_err(|fault| fault.within(&format!("the stack map frame at {offset} is malformed")).in_format())?;
             if !self.is_instruction(offset) {
                 return Err(fault!("a stack map frame is at {offset}, where no instruction starts").in_no_instruction());
             }
@@ -136,7 +132,7 @@ impl Flow<'_> {
             VerificationType::Object(index) if self.class.pool.tag(index) == Some(Tag::Class) => {
                 self.class_type(index)?
             }
-            VerificationType::Object(index) => return Err(fault!("{index} is not a Class constant")),
+            VerificationType::Object(index) => return Err(fault!("{index} is not a Class constant").stop_at_once()),
             VerificationType::Uninitialized(bci) if self.class_made_at(bci).is_some() => Type::uninitialized(bci),
             VerificationType::Uninitialized(bci) => return Err(fault!("there is no new instruction at {bci}")),
         })

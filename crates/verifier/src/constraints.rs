@@ -1,6 +1,6 @@
 //! The static constraints on code (JVMS §4.9.1): what must hold of every instruction, whether or not it can run.
 
-use classfile::{Bci, ConstantIndex, Instruction, InvokeKind, Opcode, Switch, Tag, mutf8};
+use classfile::{Bci, ConstantIndex, Instruction, Instructions, InvokeKind, Opcode, Switch, Tag, mutf8};
 
 use crate::flow::{Driver, Flow, Mark};
 use crate::hierarchy::Classes;
@@ -8,30 +8,31 @@ use crate::report::{Result, fault};
 use crate::types::Type;
 
 impl Flow<'_> {
-    /// Finds the instructions, and checks their operands and the tables that point at them.
-    pub(crate) fn check_constraints(&mut self) -> Result<()> {
+    /// Finds where the instructions start, and checks the tables that point at them.
+    pub(crate) fn check_layout(&mut self) -> Result<()> {
         self.marks.clear();
         self.marks.resize(self.code.bytecode.len(), Mark::Operand);
         let mut instructions = self.code.instructions();
-        // A broken table is the graver error, so a bad operand waits for those checks.
-        let mut bad_operand = None;
-        loop {
+        while let Some(stepped) = instructions.step_over() {
+            self.marks[stepped?.index()] = Mark::Instruction;
             self.bci = instructions.next_bci();
-            let Some(decoded) = instructions.next() else { break };
-            let (bci, opcode, instruction) = decoded?;
-            self.marks[bci.index()] = Mark::Instruction;
-            if let Err(fault) = self.check_operands(opcode, instruction) {
-                bad_operand.get_or_insert((bci, fault));
-            }
         }
         self.check_handlers()?;
-        if self.driver == Driver::Checking {
-            self.check_local_variables()?;
-        }
-        bad_operand.map_or(Ok(()), |(bci, fault)| {
-            self.bci = bci;
-            Err(fault)
-        })
+        if self.driver == Driver::Checking { self.check_local_variables() } else { Ok(()) }
+    }
+
+    /// Decodes the next instruction and checks its operands. Each driver takes all the code through this once.
+    #[inline(always)]
+    pub(crate) fn next_checked<'c>(
+        &mut self,
+        instructions: &mut Instructions<'c>,
+    ) -> Result<Option<(Bci, Instruction<'c>)>> {
+        let start = instructions.next_bci();
+        let Some(decoded) = instructions.next() else { return Ok(None) };
+        self.bci = start;
+        let (bci, opcode, instruction) = decoded?;
+        self.check_operands(opcode, instruction)?;
+        Ok(Some((bci, instruction)))
     }
 
     pub(crate) fn is_instruction(&self, offset: usize) -> bool {
@@ -75,6 +76,9 @@ impl Flow<'_> {
     fn check_operands(&mut self, opcode: Opcode, instruction: Instruction) -> Result<()> {
         use Instruction::*;
         match instruction {
+            Jsr(_) | Ret(_) if self.driver == Driver::Checking => {
+                Err(fault!("{opcode} is not allowed in a class file of version 51 or later"))
+            }
             Load(kind, slot) | Store(kind, slot) => self.check_slots(slot, kind.slots()),
             Increment(slot, _) | Ret(slot) => self.check_slots(slot, 1),
             _ if !self.is_verifying() => Ok(()),

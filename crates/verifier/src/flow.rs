@@ -63,7 +63,7 @@ pub(crate) struct Flow<'a> {
 
     pub frame: Frame,
     pub bci: Bci,
-    /// The depth of the stack before the current instruction, once there is one.
+    /// The depth of the stack before the current instruction, while that is being applied.
     pub depth_before: Option<usize>,
     stretch: Stretch,
 }
@@ -130,7 +130,7 @@ impl<'a> Flow<'a> {
         let Some(code) = method.code(&self.class.pool)? else { return Ok(()) };
         (self.code, self.bci, self.stretch) = (code, Bci(0), Stretch::default());
         let parameter_slots = self.enter(method)?;
-        self.check_constraints()?;
+        self.check_layout()?;
         self.coverage.reset(&code)?;
         self.states.clear();
         self.states.resize(code.bytecode.len(), None);
@@ -174,7 +174,9 @@ impl<'a> Flow<'a> {
         if !self.handlers.is_empty() && (self.frame.changed || !self.stretch.code.contains(&bci)) {
             self.follow_exceptions()?;
         }
-        self.execute(instruction)
+        self.execute(instruction)?;
+        self.depth_before = None;
+        Ok(())
     }
 
     /// Passes the frame to each handler that protects the current instruction.

@@ -12,6 +12,7 @@ impl Flow<'_> {
         self.mark_blocks()?;
         self.pending.clear();
         self.calls.clear();
+        self.bci = Bci(0);
         self.flow_to(Bci(0))?;
         self.settle()
     }
@@ -26,15 +27,14 @@ impl Flow<'_> {
     fn mark_blocks(&mut self) -> Result<()> {
         self.marks[0] = Mark::BlockStart;
         self.handlers.iter().for_each(|(target, _)| self.marks[target.index()] = Mark::BlockStart);
-        for decoded in self.code.instructions() {
-            let (bci, _, instruction) = decoded?;
+        let mut instructions = self.code.instructions();
+        while let Some((bci, instruction)) = self.next_checked(&mut instructions)? {
             // A `ret` is revisited for each new caller, and needs the frame at each `jsr`.
             if matches!(instruction, Instruction::Jsr(_) | Instruction::Ret(_)) {
                 self.marks[bci.index()] = Mark::BlockStart;
             }
             for target in instruction.targets() {
                 if !self.is_instruction(target.index()) {
-                    self.bci = bci;
                     return Err(fault!("the branch target {target} is in the middle of an instruction"));
                 }
                 self.marks[target.index()] = Mark::BlockStart;

@@ -45,8 +45,9 @@ impl Fault {
         fault!("execution can run past the end of the code")
     }
 
-    pub fn cause(&self) -> &str {
-        &self.0.cause
+    pub fn within(mut self, part: &str) -> Self {
+        self.0.cause = format!("{part}: {}", self.0.cause);
+        self
     }
 
     /// The fault is in one of the method's tables.
@@ -61,7 +62,7 @@ impl Fault {
         self.in_no_instruction()
     }
 
-    /// No other driver is to be tried.
+    /// Inference is not to be tried instead: the fault is not just a stack map that some tool left out of date.
     pub fn stop_at_once(mut self) -> Self {
         self.0.is_final = true;
         self
@@ -153,6 +154,7 @@ impl Flow<'_> {
         if let Some(frames) = fault.0.frames {
             lines.extend(frames.map(|(caption, frame)| self.frame_line(caption, frame)));
         } else if let Some(depth) = bci.and(self.depth_before) {
+            self.frame.clear_stack();
             self.frame.depth = depth;
             let frame = self.frame.save();
             lines.push(self.frame_line("before it", frame));
