@@ -190,6 +190,13 @@ impl Thread {
         self.stop_the_world(|threads| self.collect_stopped(threads, kind, 0));
     }
 
+    /// Shows `visit` every object, and perhaps some that have died. `threads` are those of [`Self::stop_the_world`].
+    pub fn for_each_object(&self, threads: &[&Thread], mut visit: impl FnMut(Object)) {
+        threads.iter().for_each(|thread| thread.retire_tlab());
+        // SAFETY: the world is stopped, and no thread is between allocating an object and writing its header.
+        unsafe { vm().heap.for_each_object(|object| self.scope(|| _ = self.handle(object).map(&mut visit))) }
+    }
+
     /// Notes a new class that can be unloaded, and collects if there are many. The caller keeps it alive.
     pub(crate) fn account_for(&self, class: &crate::Class) {
         let collector = &vm().collector;
@@ -213,9 +220,11 @@ impl Thread {
     pub(crate) fn collect_stopped(&self, threads: &[&Thread], kind: CollectionKind, needed_bytes: usize) {
         let vm = vm();
         let mut roots = RootSet { vm, threads, pass: 0, unreached: Default::default() };
+        let before = vm.heap.usage();
         // SAFETY: the world is stopped, and `RootSet` shows every reference that the runtime holds.
         let collection = unsafe { vm.heap.collect(kind, needed_bytes, &mut roots) };
         vm.collector.count.fetch_add(1, Relaxed);
+        vm.pauses.record(before, &collection);
         self.scope(|| self.publish(&collection));
         if vm.options.verify_heap {
             // SAFETY: as above.

@@ -30,6 +30,7 @@ mod module;
 mod object;
 mod observer;
 mod options;
+mod pauses;
 mod thread;
 mod value;
 mod vm;
@@ -46,9 +47,10 @@ pub use module::{Audience, Module};
 pub use object::{Global, Object, Offset, Primitive, Root, Weak};
 pub use observer::Observer;
 pub use options::Options;
+pub use pauses::{Pause, Pauses};
 pub use thread::{
     Activation, Attachment, Event, Fp, Frame, FrameHeader, Frames, FrozenFrames, HEADER_SLOTS, HandleMark,
-    HeldMonitors, MonitorWait, Pinned, Thread, ThreadRef, ThreadStatus, Threads,
+    HeldMonitors, MonitorWait, Pinned, Statistics, Thread, ThreadRef, ThreadStatus, Threads,
 };
 pub use value::Value;
 pub use vm::{Hooks, Universe, Vm, vm};

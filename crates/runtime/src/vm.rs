@@ -61,6 +61,8 @@ pub struct Vm {
     pub verbose_gc: AtomicBool,
     /// Set when the library has been initialised, and the user's program is about to be loaded.
     pub booted: AtomicBool,
+    /// What is remembered of past collections.
+    pub pauses: crate::Pauses,
     pub(crate) globals: Globals,
     pub(crate) collector: Collector,
     pub(crate) wait_queues: WaitQueues,
@@ -154,6 +156,7 @@ impl Vm {
             universe,
             started: Instant::now(),
             booted: AtomicBool::new(false),
+            pauses: Default::default(),
             globals: Globals::default(),
             collector: Collector::default(),
             wait_queues: WaitQueues::default(),

@@ -1,6 +1,6 @@
 //! What the JDK's C code needs of a VM for its own work.
 
-use std::ffi::{CStr, c_char, c_int, c_void};
+use std::ffi::{CStr, c_char, c_int};
 
 use parking_lot::lock_api::RawReentrantMutex;
 use parking_lot::{RawMutex, RawThreadId};
@@ -172,10 +172,29 @@ unsafe extern "C" fn JVM_DefineClassWithSource(
     })
 }
 
-/// The management natives are written in Rust, so their libraries get no interface, and only note that.
+/// The management libraries ask their interface for its version as they are loaded, and for nothing else, because
+/// their natives are written in Rust here.
 #[unsafe(no_mangle)]
-extern "C" fn JVM_GetManagement(_version: i32) -> *const c_void {
-    std::ptr::null()
+extern "C" fn JVM_GetManagement() -> &'static [Option<extern "C" fn() -> i32>; 3] {
+    extern "C" fn version() -> i32 {
+        0x2000_0000 | crate::management::version() << 16
+    }
+    &[None, None, Some(version)]
+}
+
+/// The time since the heap was last collected whole, in milliseconds. RMI collects when that grows too long.
+#[unsafe(no_mangle)]
+extern "C" fn JVM_MaxObjectInspectionAge() -> i64 {
+    let [_, full] = *vm().pauses.last.lock();
+    full.map_or(vm().started, |pause| pause.end).elapsed().as_millis() as i64
+}
+
+/// Whether a cgroup limits the process's memory.
+#[unsafe(no_mangle)]
+extern "C" fn JVM_IsContainerized() -> bool {
+    // SAFETY: `sysconf` has no preconditions.
+    let physical = unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) * libc::sysconf(libc::_SC_PAGESIZE) };
+    (heap::memory_limit() as i64) < physical
 }
 
 /// The library reads the container's limits itself, as HotSpot lets it by default.

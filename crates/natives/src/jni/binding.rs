@@ -38,6 +38,9 @@ struct Argument {
 
 /// Finds the C function of a native method, or throws `UnsatisfiedLinkError`.
 pub(crate) fn bind(thread: &Thread, method: &'static Method) -> Result<Native> {
+    if method.class.loader.is_privileged() {
+        crate::unsupported::check(thread, method)?;
+    }
     let names = names::of(method.class.name, method.name, method.descriptor);
     if method.class.loader.is_boot()
         && let Some(function) = names.iter().find_map(|name| libraries::find_in_jdk(name))

@@ -28,5 +28,3 @@ mod throwing;
 
 pub(crate) use binding::bind;
 pub(crate) use libraries::{load_libjava, platform_string};
-
-pub(crate) const TABLES: &[&[crate::declare::ClassNatives]] = &[];

@@ -102,28 +102,14 @@ fn describe_lock(object: Object) -> String {
     format!("<{address:#018x}> (a {class}{subject})")
 }
 
-/// Lists each cycle of threads that wait for one another's monitors.
+/// Lists each cycle of threads that wait for one another's locks.
 fn describe_deadlocks(thread: &Thread, threads: &[&Thread], text: &mut String) -> std::fmt::Result {
-    // A thread in `Object.wait` keeps its entries, but does not own the monitor.
-    let owns = |other: &&Thread, monitor| {
-        other.holds_monitor(monitor) && other.awaited_monitor(thread).is_none_or(|(awaited, _)| awaited != monitor)
-    };
-    let edge = |other: &&Thread| {
-        let (monitor, _) = other.awaited_monitor(thread).filter(|(_, wait)| *wait == MonitorWait::Entering)?;
-        Some((monitor, threads.iter().position(|owner| owns(owner, monitor))?))
-    };
-    let edges: Vec<_> = threads.iter().map(edge).collect();
     let name_of = |at: usize| thread.handle(threads[at].carrier_ref()).map_or(String::new(), |it| name(thread, it));
-    for first in 0..threads.len() {
-        // A cycle is reported from its oldest thread.
-        let next = |&at: &usize| edges[at].map(|(_, owner)| owner).filter(|&owner| owner > first);
-        let path: Vec<_> = std::iter::successors(Some(first), next).take(threads.len()).collect();
-        if edges[path[path.len() - 1]].is_some_and(|(_, owner)| owner == first) {
-            writeln!(text, "Found one Java-level deadlock:\n=============================")?;
-            for (at, (monitor, owner)) in path.into_iter().filter_map(|at| Some((at, edges[at]?))) {
-                let (waiting, lock, owner) = (name_of(at), describe_lock(monitor), name_of(owner));
-                writeln!(text, "\"{waiting}\":\n  waiting to lock {lock},\n  which is held by \"{owner}\"\n")?;
-            }
+    for cycle in crate::management::locks::deadlocks(thread, threads, true) {
+        writeln!(text, "Found one Java-level deadlock:\n=============================")?;
+        for (&(waiting, lock), &(owner, _)) in cycle.iter().zip(cycle.iter().cycle().skip(1)) {
+            let (waiting, lock, owner) = (name_of(waiting), describe_lock(lock), name_of(owner));
+            writeln!(text, "\"{waiting}\":\n  waiting to lock {lock},\n  which is held by \"{owner}\"\n")?;
         }
     }
     Ok(())

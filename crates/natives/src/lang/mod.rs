@@ -47,7 +47,7 @@ pub(crate) const TABLES: &[&[crate::declare::ClassNatives]] = &[
 fn nothing(_: &Thread) {}
 
 /// Refuses a feature of HotSpot that rjvm does not have.
-fn unsupported(thread: &Thread, feature: &str) -> Thrown {
+pub(crate) fn unsupported(thread: &Thread, feature: &str) -> Thrown {
     thread.throw(exceptions::UNSUPPORTED_OPERATION, format_args!("rjvm does not support {feature}"))
 }
 

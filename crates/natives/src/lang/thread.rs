@@ -28,7 +28,7 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
     }
 };
 
-pub(super) static THREAD: KnownClass = KnownClass::new("java/lang/Thread");
+pub(crate) static THREAD: KnownClass = KnownClass::new("java/lang/Thread");
 
 /// From JDK 21 on, the library counts thread ids here, through `Unsafe`.
 pub(super) static NEXT_ID: AtomicI64 = AtomicI64::new(0);

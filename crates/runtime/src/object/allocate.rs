@@ -18,7 +18,12 @@ impl Thread {
         work(unsafe { &mut *self.tlab.get() })
     }
 
+    pub(crate) fn room_in_tlab(&self) -> usize {
+        self.with_tlab(|tlab| tlab.end - tlab.top)
+    }
+
     pub(crate) fn retire_tlab(&self) {
+        self.count(|counted| counted.allocated -= self.room_in_tlab());
         self.with_tlab(heap::Tlab::retire);
     }
 
@@ -43,7 +48,9 @@ impl Thread {
     /// Takes `bytes` of zeroed memory, collecting if need be, and lets `initialize` write the header.
     pub(crate) fn allocate(&self, bytes: usize, initialize: impl Fn(Ref)) -> Result<Object> {
         let attempt = || {
+            let room = self.room_in_tlab();
             let memory = self.with_tlab(|tlab| vm().heap.allocate(tlab, bytes))?;
+            self.count(|counted| counted.allocated = counted.allocated + bytes + self.room_in_tlab() - room);
             initialize(memory);
             self.handle(memory)
         };

@@ -9,6 +9,7 @@ mod monitor;
 mod registry;
 mod safepoint;
 mod stack;
+mod statistics;
 mod unmounted;
 
 use std::cell::{Cell, RefCell, UnsafeCell};
@@ -24,6 +25,7 @@ pub(crate) use monitor::WaitQueues;
 pub use monitor::{HeldMonitors, MonitorWait};
 pub use registry::{Attachment, ThreadRef, ThreadStatus, Threads};
 pub use stack::{Fp, FrameHeader, FrozenFrames, HEADER_SLOTS};
+pub use statistics::Statistics;
 
 use crate::{Ip, Loader, Object};
 
@@ -63,6 +65,7 @@ pub struct Thread {
     /// How many critical sections the running continuation is in, if one is running.
     pins: Cell<Option<u32>>,
     hash_state: Cell<u32>,
+    statistics: Cell<Statistics>,
     /// The classes whose supertypes this thread is loading, to find a class that extends itself.
     pub(crate) defining: RefCell<Vec<(&'static Loader, Box<[u8]>)>>,
     /// Whether the thread is making an `OutOfMemoryError` or a `StackOverflowError`.

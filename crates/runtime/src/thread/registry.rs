@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use heap::Ref;
 use parking_lot::Mutex;
 
-use super::{Event, Fp, Thread};
+use super::{Event, Fp, Statistics, Thread};
 use crate::{Ip, Object, Result, exceptions, vm};
 
 /// Every attached thread.
@@ -18,6 +18,7 @@ pub struct Threads {
     /// Structures of ended threads. They are reused and never freed, so a late wake-up is only a spurious one.
     spare: Mutex<Vec<ThreadRef>>,
     started: AtomicU32,
+    pub(super) allocated_by_ended: AtomicUsize,
 }
 
 /// Another thread, as far as it may be used while it runs.
@@ -83,6 +84,7 @@ impl Attachment {
         thread.stack.measure_native_stack();
         CURRENT.set(Some(thread));
         thread.leave_blocked();
+        thread.statistics.set(Statistics::of_calling_thread());
         thread
     }
 }
@@ -109,6 +111,7 @@ impl Thread {
             permit: Event::default(),
             pins: Cell::new(None),
             hash_state: Cell::new(1),
+            statistics: Cell::default(),
             defining: RefCell::default(),
             exhausted: Cell::new(false),
             jni_functions: Cell::new(0),
@@ -147,6 +150,7 @@ impl Thread {
             cell.set(Ref::NULL);
         }
         self.retire_tlab();
+        threads.allocated_by_ended.fetch_add(self.statistics.take().allocated, Relaxed);
         drop(all);
         self.handles.clear();
         self.stack.unmap();
@@ -186,6 +190,7 @@ impl Thread {
 
     /// Waits for `event` with the thread shown in `status`. Returns false if the deadline came first.
     pub(super) fn wait_as(&self, status: ThreadStatus, event: &Event, deadline: Option<Instant>) -> bool {
+        self.count(|it| if status == ThreadStatus::Blocked { it.blocked += 1 } else { it.waited += 1 });
         self.set_status(status);
         let raised = self.blocking(|| event.wait(deadline));
         self.set_status(ThreadStatus::Runnable);

@@ -1,0 +1,77 @@
+//! The natives behind `java.lang.management` and `com.sun.management`.
+//!
+//! They stand in for those of `libmanagement`, which would only call back into the VM. The operating system's bean
+//! needs nothing of the VM, and is left to the JDK's C code.
+
+mod flags;
+pub(crate) mod locks;
+mod memory;
+mod snapshot;
+mod threads;
+
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
+
+use runtime::{KnownField, Object, Result, Thread, vm};
+
+use crate::boot::properties::os_strings;
+use crate::declare::ClassNatives;
+use crate::lang::{lifecycle, system};
+
+pub(crate) const TABLES: &[&[ClassNatives]] =
+    &[NATIVES, flags::NATIVES, memory::NATIVES, snapshot::NATIVES, threads::NATIVES];
+
+const MANAGEMENT: &str = "sun/management/VMManagementImpl";
+
+const NATIVES: &[ClassNatives] = natives! {
+    "sun/management/VMManagementImpl" {
+        "getVersion0" => |_: &Thread| format!("{}.0", version()),
+        "initOptionalSupportFields" => announce_features,
+        "getVmArguments0" => |thread: &Thread| os_strings(thread, &vm().options.arguments),
+        "getProcessId" => |_: &Thread| std::process::id() as i32,
+        "getAvailableProcessors" => system::available_processors,
+        "getUptime0" => uptime,
+        "getStartupTime" => start_time,
+        "getTotalClassCount" => |_: &Thread| vm().universe.classes().iter().filter(|class| !class.is_array()).count() as i64 + unloaded(),
+        "getUnloadedClassCount" => |_: &Thread| unloaded(),
+        "getVerboseClass" => |_: &Thread| vm().verbose_class.load(Relaxed),
+        "getVerboseGC" => |_: &Thread| vm().verbose_gc.load(Relaxed),
+        "getTotalThreadCount" => |_: &Thread| lifecycle::counts().started as i64,
+        "getLiveThreadCount" => |_: &Thread| lifecycle::counts().live as i32,
+        "getPeakThreadCount" => |_: &Thread| lifecycle::counts().peak as i32,
+        "getDaemonThreadCount" => |_: &Thread| lifecycle::counts().daemon as i32,
+    }
+    "sun/management/ClassLoadingImpl" { "setVerboseClass" => |_: &Thread, on: bool| vm().verbose_class.store(on, Relaxed) }
+    "sun/management/MemoryImpl" { "setVerboseGC" => |_: &Thread, _: Object, on: bool| vm().verbose_gc.store(on, Relaxed) }
+};
+
+/// The version of the management interface that the JDK expects.
+pub(crate) fn version() -> i32 {
+    if vm().jdk.feature_version() < 21 { 3 } else { 4 }
+}
+
+/// Tells the library which of the optional parts there are.
+fn announce_features(thread: &Thread) -> Result<()> {
+    const FEATURES: [&str; 5] = [
+        "currentThreadCpuTimeSupport",
+        "otherThreadCpuTimeSupport",
+        "objectMonitorUsageSupport",
+        "synchronizerUsageSupport",
+        "threadAllocatedMemorySupport",
+    ];
+    let mut fields = FEATURES.into_iter().map(|name| KnownField::new(MANAGEMENT, name));
+    fields.try_for_each(|field| field.write(thread, field.statics(thread)?, true))
+}
+
+fn unloaded() -> i64 {
+    vm().universe.unloaded_classes().into()
+}
+
+fn uptime(_: &Thread) -> i64 {
+    vm().started.elapsed().as_millis() as i64
+}
+
+fn start_time(thread: &Thread) -> i64 {
+    static START: OnceLock<i64> = OnceLock::new();
+    *START.get_or_init(|| system::current_time_millis(thread) - uptime(thread))
+}

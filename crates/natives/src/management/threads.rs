@@ -1,0 +1,203 @@
+//! `ThreadMXBean`.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use runtime::{Activation, Fp, KnownClass, Object, Result, Statistics, Thread, Value, exceptions, vm};
+
+use super::locks::{self, Wait};
+use crate::declare::ClassNatives;
+use crate::lang::lifecycle;
+use crate::lang::thread::{THREAD, all_threads, id, status};
+use crate::reflect::array_of;
+use crate::reflect::stack_trace::Snapshot;
+
+static THREAD_INFO: KnownClass = KnownClass::new("java/lang/management/ThreadInfo");
+
+/// Measuring costs nothing, so these only remember what the library was told.
+static REPORTS_CPU_TIME: AtomicBool = AtomicBool::new(true);
+static REPORTS_ALLOCATION: AtomicBool = AtomicBool::new(true);
+
+/// What stands for a figure that is not known.
+const UNKNOWN: i64 = -1;
+
+pub(super) const NATIVES: &[ClassNatives] = natives! {
+    "sun/management/VMManagementImpl" {
+        "isThreadContentionMonitoringEnabled" => |_: &Thread| false,
+        "isThreadCpuTimeEnabled" => |_: &Thread| REPORTS_CPU_TIME.load(Relaxed),
+        "isThreadAllocatedMemoryEnabled" => |_: &Thread| REPORTS_ALLOCATION.load(Relaxed),
+    }
+    "sun/management/ThreadImpl" {
+        "setThreadCpuTimeEnabled0" => |_: &Thread, on: bool| REPORTS_CPU_TIME.store(on, Relaxed),
+        "setThreadAllocatedMemoryEnabled0" => |_: &Thread, on: bool| REPORTS_ALLOCATION.store(on, Relaxed),
+        "resetPeakThreadCount0" => |_: &Thread| lifecycle::reset_peak(),
+        "getThreads" => |thread: &Thread| array_of(thread, THREAD.get(thread)?, all_threads(thread), Ok),
+        "getThreadTotalCpuTime0" => |thread: &Thread, id: i64| measure(thread, id, total_time),
+        "getThreadUserCpuTime0" => |thread: &Thread, id: i64| measure(thread, id, user_time),
+        "getThreadAllocatedMemory0" => |thread: &Thread, id: i64| measure(thread, id, allocated),
+        "getThreadTotalCpuTime1" => |thread: &Thread, ids: Object, out: Object| measure_all(thread, ids, out, total_time),
+        "getThreadUserCpuTime1" => |thread: &Thread, ids: Object, out: Object| measure_all(thread, ids, out, user_time),
+        "getThreadAllocatedMemory1" => |thread: &Thread, ids: Object, out: Object| measure_all(thread, ids, out, allocated),
+        "getTotalThreadAllocatedMemory" => |thread: &Thread| thread.allocated_by_all() as i64,
+        "getThreadInfo1" => fill_infos,
+        "dumpThreads0" => infos,
+        "findMonitorDeadlockedThreads0" => |thread: &Thread| deadlocked(thread, false),
+        "findDeadlockedThreads0" => |thread: &Thread| deadlocked(thread, true),
+    }
+};
+
+fn read_clock(clock: libc::clockid_t) -> Option<i64> {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: the call only writes `time`.
+    (unsafe { libc::clock_gettime(clock, &mut time) } == 0).then_some(time.tv_sec * 1_000_000_000 + time.tv_nsec)
+}
+
+fn total_time(statistics: Statistics) -> Option<i64> {
+    statistics.cpu_clock.map_or(Some(0), read_clock)
+}
+
+/// On Linux, the two lowest bits of a CPU clock say what it counts, and 1 is the time in user mode.
+fn user_time(statistics: Statistics) -> Option<i64> {
+    statistics.cpu_clock.map_or(Some(0), |clock| read_clock(clock & !3 | 1))
+}
+
+fn allocated(statistics: Statistics) -> Option<i64> {
+    Some(statistics.allocated as i64)
+}
+
+fn with_id<'a>(asking: &Thread, threads: &[&'a Thread], wanted: i64) -> Option<&'a Thread> {
+    let has_id = |thread: &&Thread| {
+        asking.scope(|| asking.handle(thread.carrier_ref()).is_some_and(|it| id(asking, it) == wanted))
+    };
+    threads.iter().copied().find(has_id)
+}
+
+/// A figure of the thread with this id, or of the caller for zero.
+fn measure(thread: &Thread, id: i64, figure: fn(Statistics) -> Option<i64>) -> i64 {
+    let of_other = || thread.stop_the_world(|threads| figure(with_id(thread, threads, id)?.statistics()));
+    if id == 0 { figure(thread.statistics()) } else { of_other() }.unwrap_or(UNKNOWN)
+}
+
+fn numbers(array: Object) -> Vec<i64> {
+    array.with_elements(|numbers: &mut [i64]| numbers.to_vec())
+}
+
+fn measure_all(thread: &Thread, ids: Object, result: Object, figure: fn(Statistics) -> Option<i64>) {
+    let figures: Vec<_> = numbers(ids).into_iter().map(|id| measure(thread, id, figure)).collect();
+    result.with_elements(|result| result.copy_from_slice(&figures));
+}
+
+fn deadlocked(thread: &Thread, with_parked: bool) -> Result<Option<Object>> {
+    let objects: Vec<_> = thread.stop_the_world(|threads| {
+        let cycles = locks::deadlocks(thread, threads, with_parked);
+        cycles.into_iter().flatten().map(|(at, _)| thread.handle(threads[at].carrier_ref())).collect()
+    });
+    (!objects.is_empty()).then(|| thread.new_object_array(THREAD.get(thread)?, &objects)).transpose()
+}
+
+/// A thread at one moment.
+pub(super) struct Sample {
+    object: Object,
+    status: i32,
+    statistics: Statistics,
+    pub wait: Option<Wait>,
+    lock_owner: Option<Object>,
+    pub stack: Snapshot,
+    /// Each monitor that it owns, with the depth of the frame that entered it, or -1 for C code.
+    pub monitors: Vec<(Object, i32)>,
+}
+
+impl Sample {
+    /// `frames` are the thread's, or the part of them that belongs to `object`.
+    pub(super) fn new(
+        asking: &Thread,
+        threads: &[&Thread],
+        thread: &Thread,
+        object: Object,
+        frames: impl Iterator<Item = Activation>,
+    ) -> Self {
+        let frames: Vec<_> = frames.filter(|frame| !frame.method.is_hidden()).collect();
+        let held = thread.held_monitors(asking).into_iter().rev();
+        let monitors =
+            held.filter(|&(monitor, _)| locks::owns_monitor(asking, thread, monitor)).filter_map(|(monitor, owner)| {
+                let depth = frames.iter().rposition(|frame| frame.frame.fp == owner).map(|depth| depth as i32);
+                Some((monitor, depth.or((owner == Fp::NONE).then_some(-1))?))
+            });
+        let wait = locks::wait_of(asking, threads, thread);
+        Self {
+            object,
+            status: status(asking, object),
+            statistics: thread.statistics(),
+            wait,
+            lock_owner: wait.and_then(|wait| asking.handle(threads[wait.owner?].carrier_ref())),
+            monitors: monitors.collect(),
+            stack: Snapshot::new(asking, frames.into_iter()),
+        }
+    }
+
+    fn info(&self, thread: &Thread, with_monitors: bool, owned_locks: &[Object]) -> Result<Object> {
+        const DESCRIPTOR: &str = "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ\
+            [Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V";
+        let objects = vm().known().object;
+        let (monitors, depths): (Vec<_>, Vec<_>) = self.monitors.iter().copied().filter(|_| with_monitors).unzip();
+        let is_own = |&lock: &Object| locks::exclusive_owner(thread, lock) == Some(self.object);
+        let arguments: [Value; _] = [
+            self.object.into(),
+            self.status.into(),
+            self.wait.map(|wait| wait.lock).into(),
+            self.lock_owner.into(),
+            (self.statistics.blocked as i64).into(),
+            UNKNOWN.into(),
+            (self.statistics.waited as i64).into(),
+            UNKNOWN.into(),
+            self.stack.elements(thread)?.into(),
+            array_of(thread, objects, monitors, Ok)?.into(),
+            thread.new_primitive_array(&depths)?.into(),
+            array_of(thread, objects, owned_locks.iter().copied().filter(is_own), Ok)?.into(),
+        ];
+        thread.construct(THREAD_INFO.get(thread)?, DESCRIPTOR, &arguments)
+    }
+}
+
+/// Every lock of `java.util.concurrent` that a thread holds. Only a walk of the heap finds them.
+fn owned_locks(thread: &Thread, threads: &[&Thread]) -> Vec<Object> {
+    let mut found = Vec::new();
+    thread.for_each_object(threads, |object| {
+        if locks::exclusive_owner(thread, object).is_some() {
+            found.push(object.raw());
+        }
+    });
+    found.into_iter().filter_map(|lock| thread.handle(lock)).collect()
+}
+
+/// A `ThreadInfo` for each of `ids`, or for every thread. A negative `depth` asks for whole stacks.
+fn infos(thread: &Thread, ids: Option<Object>, with_monitors: bool, with_locks: bool, depth: i32) -> Result<Object> {
+    let ids = ids.map(numbers);
+    if ids.iter().flatten().any(|&id| id <= 0) {
+        return Err(thread.throw(exceptions::ILLEGAL_ARGUMENT, "Invalid thread ID entry"));
+    }
+    let (samples, owned): (Vec<_>, _) = thread.stop_the_world(|threads| {
+        let chosen: Vec<_> = match &ids {
+            Some(ids) => ids.iter().map(|&id| with_id(thread, threads, id)).collect(),
+            None => threads.iter().copied().map(Some).collect(),
+        };
+        let sample = |other: &Thread| {
+            let virtual_frames = other.activations().position(|frame| frame.enters_virtual_thread());
+            let frames =
+                other.activations().skip(virtual_frames.unwrap_or(0)).filter(|frame| !frame.method.is_hidden());
+            let frames = frames.take(usize::try_from(depth).unwrap_or(usize::MAX));
+            Some(Sample::new(thread, threads, other, thread.handle(other.carrier_ref())?, frames))
+        };
+        let owned = if with_locks { owned_locks(thread, threads) } else { Vec::new() };
+        (chosen.into_iter().map(|other| sample(other?)).collect(), owned)
+    });
+    let infos =
+        samples.iter().map(|sample| sample.as_ref().map(|it| it.info(thread, with_monitors, &owned)).transpose());
+    thread.new_object_array(THREAD_INFO.get(thread)?, &infos.collect::<Result<Vec<_>>>()?)
+}
+
+fn fill_infos(thread: &Thread, ids: Object, depth: i32, result: Object) -> Result<()> {
+    let infos = infos(thread, Some(ids), false, false, depth)?;
+    infos.elements(thread).enumerate().for_each(|(index, info)| result.set_element(index, info));
+    Ok(())
+}
