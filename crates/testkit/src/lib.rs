@@ -27,6 +27,7 @@ mod program;
 
 use std::env;
 use std::path::{self, Path, PathBuf};
+mod symbols;
 
 pub use app::run_app;
 pub use browser::Browser;
@@ -35,6 +36,7 @@ pub use comparison::difference;
 pub use jdk::Jdk;
 pub use process::{Outcome, Run};
 pub use program::Program;
+pub use symbols::dynamic_symbols;
 pub use tempfile::{TempDir, tempdir};
 
 /// The root of the checkout.

@@ -8,3 +8,6 @@
 mod services;
 mod twins;
 mod unsupported;
+
+#[cfg(test)]
+mod tests;

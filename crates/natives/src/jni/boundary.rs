@@ -123,6 +123,16 @@ unconverted! {
     for <T> (*const T) or std::ptr::null();
 }
 
+/// A new handle, which keeps the object alive even if C passed a weak one.
+///
+/// # Safety
+/// `handle` is null or a live `jobject`.
+#[inline]
+unsafe fn own_handle(thread: &Thread, handle: Handle) -> Option<Object> {
+    // SAFETY: the caller's promise.
+    thread.handle(Object::raw_or_null(unsafe { Object::from_ptr(handle) }))
+}
+
 /// Declares parameter types that may not be null, each with an `Option` that may.
 macro_rules! nullable {
     ($($type:ty: |$thread:pat_param, $raw:ident: $raw_type:ty| $convert:expr;)*) => {$(
@@ -150,8 +160,7 @@ macro_rules! nullable {
 }
 
 nullable! {
-    // A handle of its own keeps the object alive even if C passed a weak one.
-    Object: |thread, raw: Handle| thread.handle(Object::raw_or_null(Object::from_ptr(raw)));
+    Object: |thread, raw: Handle| own_handle(thread, raw);
     &'static Class: |_, raw: Handle| Object::from_ptr(raw).map(Class::of_mirror);
     &'static Method: |_, raw: *const Method| raw.as_ref();
     &'static Field: |_, raw: *const Field| raw.as_ref();
@@ -230,9 +239,7 @@ pub(crate) unsafe fn value_from_c(thread: &Thread, element: ElementType, bits: u
     match element {
         ElementType::Boolean => (bits as u8 != 0).into(),
         // SAFETY: the caller's promise.
-        ElementType::Reference => {
-            thread.handle(Object::raw_or_null(unsafe { Object::from_ptr(bits as Handle) })).into()
-        }
+        ElementType::Reference => unsafe { own_handle(thread, bits as Handle) }.into(),
         _ => Value::from_bits(thread, Some(element.kind()), bits).narrowed(element),
     }
 }

@@ -20,7 +20,7 @@ pub(crate) mod classes;
 mod fields;
 pub(crate) mod invocation;
 pub(crate) mod libraries;
-mod names;
+pub(crate) mod names;
 mod references;
 mod strings;
 mod table;

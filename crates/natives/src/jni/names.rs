@@ -6,7 +6,7 @@ use std::fmt::Write;
 use classfile::mutf8;
 
 /// The short name, and then the long one that tells overloads apart. A name that cannot be mangled is left out.
-pub(super) fn of(class: &[u8], name: &[u8], descriptor: &[u8]) -> Vec<CString> {
+pub(crate) fn of(class: &[u8], name: &[u8], descriptor: &[u8]) -> Vec<CString> {
     let Some((class, name)) = mangle(class).zip(mangle(name)) else { return Vec::new() };
     let parameters = &descriptor[1..descriptor.iter().rposition(|&byte| byte == b')').unwrap_or(1)];
     let short = format!("Java_{class}_{name}");
@@ -28,7 +28,7 @@ fn mangle(text: &[u8]) -> Option<String> {
             Ok(b'[') => mangled.push_str("_3"),
             _ => write!(mangled, "_0{unit:04x}").ok()?,
         }
-        starts_name = unit == b'/'.into();
+        starts_name = unit == u16::from(b'/');
     }
     Some(mangled)
 }

@@ -175,5 +175,5 @@ static TABLE: Table = {
 #[test]
 fn every_function_is_filled_in() {
     let empty: Vec<_> = (slot!(GetVersion)..LENGTH).filter(|&slot| TABLE.0[slot].is_null()).collect();
-    assert_eq!(empty, []);
+    assert!(empty.is_empty(), "{empty:?}");
 }

@@ -217,7 +217,7 @@ impl Origins {
         }
         let written = self.states[user.index()].as_ref().map_or(0, |state| state.written);
         let is_intact = written.checked_shr(slot.into()).is_some_and(|bits| bits & 1 == 0);
-        let position = self.method.parameter_slots_and_kinds().position(|(first, _)| first == slot.into());
+        let position = self.method.parameter_slots_and_kinds().position(|(first, _)| first == u32::from(slot));
         match position.filter(|_| is_intact).map(|position| position + usize::from(self.method.is_static())) {
             Some(0) => "this".into(),
             Some(number) => format!("<parameter{number}>"),

@@ -1,0 +1,85 @@
+//! Checks, against each JDK, that nothing that its library expects of a VM has been forgotten.
+
+use std::collections::BTreeSet;
+
+use classfile::{AccessFlags, ClassFile};
+use classloader::Image;
+use testkit::Jdk;
+
+use super::{twins, unsupported};
+use crate::jni::names;
+
+/// The natives of `java.base` that the JDK declares and implements nowhere, by the start of `class.method`.
+const NOT_IN_THE_JDK: &[&str] = &[];
+
+const COMPATIBILITY_PAGE: &str = include_str!("../../../../docs/compatibility.md");
+
+fn image_of(jdk: &Jdk) -> Image {
+    Image::open(&jdk.home.join("lib/modules")).unwrap()
+}
+
+/// The name and the descriptor of each method of a class, and its flags.
+fn methods<'a>(file: &ClassFile<'a>) -> Vec<(&'a [u8], &'a [u8], AccessFlags)> {
+    let text = |index| file.pool.utf8(index).unwrap();
+    file.methods.iter().map(|method| (text(method.name), text(method.descriptor), method.flags)).collect()
+}
+
+#[test]
+fn every_native_of_java_base_is_implemented_or_documented() {
+    let mut missing = Vec::new();
+    for jdk in Jdk::all() {
+        let (image, in_c) = (image_of(jdk), jdk.library_symbols("--defined-only"));
+        let mut count = 0;
+        for resource in image.resources().filter(|it| it.module == "java.base" && it.name().ends_with(".class")) {
+            let bytes = image.bytes(&resource).unwrap();
+            let file = ClassFile::parse(&bytes).unwrap();
+            let class = file.name().unwrap();
+            for (name, descriptor, flags) in methods(&file).into_iter().filter(|it| it.2.contains(AccessFlags::NATIVE))
+            {
+                count += 1;
+                let label = String::from_utf8([class, b".", name].concat()).unwrap();
+                // Calls to these are linked to other methods.
+                let is_polymorphic = flags.contains(AccessFlags::VARARGS) && label.starts_with("java/lang/invoke/");
+                let is_covered = is_polymorphic
+                    || crate::builtin(class, name, descriptor).is_some()
+                    || crate::unsupported::feature_of(class).is_some_and(|it| COMPATIBILITY_PAGE.contains(it))
+                    || names::of(class, name, descriptor).iter().any(|it| in_c.contains(it.to_str().unwrap()))
+                    || NOT_IN_THE_JDK.iter().any(|start| label.starts_with(start));
+                missing.extend((!is_covered).then(|| format!("JDK {}: {label}", jdk.version)));
+            }
+        }
+        assert!(count > 500, "JDK {} has {count} natives", jdk.version);
+    }
+    assert!(missing.is_empty(), "{missing:#?}");
+}
+
+/// Otherwise `libjava` would implement the method by calling the twin, which would refuse.
+#[test]
+fn every_twin_that_a_jdk_imports_has_its_method_in_rust() {
+    let mut missing = Vec::new();
+    for jdk in Jdk::all() {
+        let (image, imported) = (image_of(jdk), jdk.library_symbols("--undefined-only"));
+        for twin in twins::ALL.iter().filter(|twin| imported.contains(twin.function)) {
+            let has_method = image.find_class(twin.class).is_some_and(|(_, bytes)| {
+                methods(&ClassFile::parse(&bytes).unwrap()).into_iter().any(|(name, descriptor, flags)| {
+                    twin.methods.iter().any(|it| it.as_bytes() == name)
+                        && (!flags.contains(AccessFlags::NATIVE)
+                            || crate::builtin(twin.class.as_bytes(), name, descriptor).is_some())
+                })
+            });
+            missing.extend((!has_method).then(|| format!("JDK {}: {}", jdk.version, twin.function)));
+        }
+    }
+    assert!(missing.is_empty(), "{missing:#?}");
+}
+
+#[test]
+fn every_unsupported_function_is_documented() {
+    let documented: BTreeSet<_> = COMPATIBILITY_PAGE.split('`').filter(|word| word.starts_with("JVM_")).collect();
+    let matches = |function: &str, word: &str| {
+        word.strip_suffix('*').map_or(word == function, |start| start != "JVM_" && function.starts_with(start))
+    };
+    let missing: Vec<_> =
+        unsupported::ALL.iter().filter(|it| !documented.iter().any(|word| matches(it, word))).collect();
+    assert!(missing.is_empty(), "{missing:#?}");
+}
