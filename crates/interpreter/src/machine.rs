@@ -248,12 +248,11 @@ impl<'t> Machine<'t> {
         unsafe { self.cursor.wrapping_sub(2).cast::<u64>().read_unaligned() }
     }
 
-    /// Reads the next word as four small offsets.
+    /// Reads `N` small offsets, four to a word.
     #[inline(always)]
-    pub(crate) fn offsets(&mut self) -> &'static [u8; 4] {
-        self.skip(1);
-        // SAFETY: it is a word of the running code.
-        unsafe { &*self.cursor.wrapping_sub(1).cast() }
+    pub(crate) fn offsets<const N: usize>(&mut self) -> &'static [u8; N] {
+        // SAFETY: the words have at least that many bytes.
+        unsafe { &*self.words(N.div_ceil(4)).as_ptr().cast() }
     }
 
     /// Reads the next `count` words.

@@ -86,6 +86,7 @@ macro_rules! addressed {
         }
 
         impl PartialEq for $type {
+            #[inline(always)]
             fn eq(&self, other: &Self) -> bool {
                 std::ptr::eq(self, other)
             }

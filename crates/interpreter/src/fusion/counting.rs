@@ -1,5 +1,6 @@
 //! Counts how often each sequence of steps runs in hot code without a jump, and appends the counts to the file that
-//! `RJVM_RUNS` names: a count and then the steps' types, separated by tabs.
+//! `RJVM_RUNS` names: a count and then the steps' types, separated by tabs. Lines that start with `#` give the
+//! methods that most steps are spent in, which are the candidates for intrinsics.
 
 use std::cell::RefCell;
 use std::io::Write;
@@ -10,6 +11,8 @@ use runtime::{Map, Tier};
 use crate::machine::{Form, Machine};
 
 const LONGEST: usize = 32;
+/// One sequence in so many is counted. It is a prime, so that it does not fall into step with a loop.
+const SAMPLING: u32 = 13;
 /// Steps whose first word is rewritten, or that are not in the code for long.
 const NEVER_FUSED: [&str; 4] = ["::Slow<", "::UnresolvedTypeTest<", "::Count", "::Profile<"];
 
@@ -17,12 +20,13 @@ const NEVER_FUSED: [&str; 4] = ["::Slow<", "::UnresolvedTypeTest<", "::Count", "
 struct Counts {
     names: Map<Form, Option<&'static str>>,
     runs: Map<Vec<Form>, u64>,
+    methods: Map<(u32, u16), (String, usize)>,
 }
 
 static COUNTS: LazyLock<Mutex<Counts>> = LazyLock::new(Mutex::default);
 
 thread_local! {
-    static CURRENT: RefCell<Vec<Form>> = RefCell::default();
+    static CURRENT: RefCell<(Vec<Form>, u32)> = RefCell::default();
 }
 
 pub(crate) fn name<S>(form: Form) {
@@ -33,9 +37,18 @@ pub(crate) fn name<S>(form: Form) {
 
 /// Notes that the step at the machine's cursor is about to run.
 pub(crate) fn step(machine: Machine, form: Form, fell_through: bool) {
-    CURRENT.with_borrow_mut(|current| {
+    CURRENT.with_borrow_mut(|(current, seen)| {
         if !current.is_empty() && (!fell_through || current.len() == LONGEST) {
-            *COUNTS.lock().unwrap().runs.entry_ref(&current[..]).or_default() += 1;
+            *seen = (*seen + 1) % SAMPLING;
+            if *seen == 0 {
+                let counts = &mut *COUNTS.lock().unwrap();
+                *counts.runs.entry_ref(&current[..]).or_default() += 1;
+                if let Some(activation) = machine.thread.activations().next() {
+                    let (class, method) = (activation.method.class, activation.method);
+ let key = (class.address(), method.position);
+ counts.methods.entry(key).or_insert_with(|| (method.to_string(), 0)).1 += current.len();
+                }
+            }
             current.clear();
         }
         if machine.fp.header().entry.code().is_some_and(|code| code.tier == Tier::Hot) {
@@ -48,8 +61,12 @@ pub(crate) fn step(machine: Machine, form: Form, fell_through: bool) {
 pub fn write_counts(_status: i32) {
     let Some(path) = std::env::var_os("RJVM_RUNS") else { return };
     let mut file = std::io::BufWriter::new(std::fs::File::options().create(true).append(true).open(path).unwrap());
-    let Counts { names, runs } = &*COUNTS.lock().unwrap();
+    let Counts { names, runs, methods } = &*COUNTS.lock().unwrap();
     let name = |form: &Form| names.get(form).copied().flatten();
+    let total: usize = methods.values().map(|(_, steps)| steps).sum();
+    for (method, steps) in methods.values().filter(|(_, steps)| steps * 1000 > total) {
+        writeln!(file, "# {:.1}% {method}", 100.0 * *steps as f64 / total as f64).unwrap();
+    }
     for (run, count) in runs {
         for part in run.split(|form| name(form).is_none()).filter(|part| !part.is_empty()) {
             writeln!(file, "{count}\t{}", part.iter().filter_map(name).collect::<Vec<_>>().join("\t")).unwrap();

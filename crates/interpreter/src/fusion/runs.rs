@@ -2,7 +2,7 @@
 
 #[allow(unused_imports, reason = "which steps are here depends on the counts")]
 use crate::{
-    intrinsics::{arrays::*, memory::*, numbers::*, objects::*, strings::*},
+    intrinsics::{arrays::*, big_integers::*, memory::*, numbers::*, objects::*, strings::*},
     machine::{Acc, Imm, Slot},
     steps::{arithmetic::*, call::*, control::*, memory::*, object::*},
 };
@@ -12,4 +12,6 @@ use heap::Ref;
 
 use super::fused;
 
-fused! {}
+fused! {
+    [Goto, Return]
+}

@@ -2,7 +2,7 @@
 
 use classfile::ElementType;
 use heap::{ARRAY_ELEMENTS_OFFSET, Ref};
-use runtime::Class;
+use runtime::{Class, Thread};
 
 use super::{elements, present, range};
 
@@ -10,6 +10,32 @@ intrinsics! { ARRAYS:
     "java/lang/System" {
         "arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V"
             => try ArrayCopy(source: Ref, from: i32, target: Ref, to: i32, length: i32) { copy(source, from, target, to, length) }
+    }
+    "java/lang/Object" {
+        "clone()Ljava/lang/Object;" => try CloneArray(this: Ref) on thread {
+            Class::of(present(this)?).component()?;
+            copy_of(thread, this, 0, this.array_length() as i32)
+        }
+    }
+    "jdk/internal/util/ArraysSupport" {
+        // The result is the index of the first difference, or the complement of how many elements were left out.
+        "vectorizedMismatch(Ljava/lang/Object;JLjava/lang/Object;JII)I"
+            => sure Mismatch(left: Ref, left_offset: i64, right: Ref, right_offset: i64, length: i32, shift: i32) {
+                let bytes = |object: Ref, offset: i64| {
+                    let start = object.address().wrapping_add(offset as usize) as *const u8;
+                    // SAFETY: the library has checked both ranges.
+                    unsafe { std::slice::from_raw_parts(start, (length as usize) << shift) }
+                };
+                if length <= 0 { !0 } else { mismatch(bytes(left, left_offset), bytes(right, right_offset)).map_or(!0, |at| (at >> shift) as i32) }
+            }
+        // The last argument is one of `newarray`'s type codes, where that of `boolean` means unsigned bytes.
+        "vectorizedHashCode(Ljava/lang/Object;IIII)I" => try HashRange(array: Ref, from: i32, length: i32, start: i32, code: i32) {
+            match (Class::of(present(array)?).element_type()?, code) {
+                (ElementType::Byte, 4) => Some(polynomial_hash::<u8>(start, range(array, from, length)?)),
+                (ElementType::Char, 5) => Some(polynomial_hash::<u16>(start, range(array, from, length)?)),
+                _ => None,
+            }
+        }
     }
     "java/util/Arrays" {
         "fill([BB)V" | "fill([ZZ)V" => try FillBytes(array: Ref, value: i32) { elements(array).map(|all| all.fill(value as u8)) }
@@ -19,10 +45,38 @@ intrinsics! { ARRAYS:
         "fill([IIII)V" => try FillIntRange(array: Ref, from: i32, to: i32, value: i32) {
             range(array, from, to.checked_sub(from)?).map(|all| all.fill(value))
         }
+        "copyOf([BI)[B" | "copyOf([CI)[C" | "copyOf([II)[I" | "copyOf([JI)[J" | "copyOf([DI)[D"
+            | "copyOf([Ljava/lang/Object;I)[Ljava/lang/Object;"
+            => try CopyOf(array: Ref, length: i32) on thread { copy_of(thread, array, 0, length) }
+        "copyOfRange([BII)[B" | "copyOfRange([CII)[C" | "copyOfRange([III)[I" | "copyOfRange([Ljava/lang/Object;II)[Ljava/lang/Object;"
+            => try CopyOfRange(array: Ref, from: i32, to: i32) on thread { copy_of(thread, array, from, to.checked_sub(from)?) }
+        "hashCode([B)I" => try HashBytes(array: Ref) { Some(polynomial_hash::<i8>(1, elements(array)?)) }
+        "hashCode([I)I" => try HashInts(array: Ref) { Some(polynomial_hash::<i32>(1, elements(array)?)) }
         "equals([B[B)Z" => try EqualBytes(a: Ref, b: Ref) { Some(elements::<u8>(a)? == elements::<u8>(b)?) }
         "equals([C[C)Z" => try EqualChars(a: Ref, b: Ref) { Some(elements::<u16>(a)? == elements::<u16>(b)?) }
         "equals([I[I)Z" => try EqualInts(a: Ref, b: Ref) { Some(elements::<i32>(a)? == elements::<i32>(b)?) }
     }
+}
+
+/// The hash of strings and arrays.
+#[inline(always)]
+pub(super) fn polynomial_hash<T: Copy + Into<i32>>(start: i32, elements: &[T]) -> i32 {
+    elements.iter().fold(start, |hash, &element| hash.wrapping_mul(31).wrapping_add(element.into()))
+}
+
+#[inline(always)]
+fn mismatch(left: &[u8], right: &[u8]) -> Option<usize> {
+    let chunks = left.as_chunks::<16>().0.iter().zip(right.as_chunks::<16>().0);
+    let same = 16 * chunks.take_while(|(left, right)| left == right).count();
+    left.iter().zip(right).skip(same).position(|(left, right)| left != right).map(|at| same + at)
+}
+
+/// A new array of `length` that starts with the elements of `array` from `from` on, if the allocation buffer has room.
+#[inline(always)]
+fn copy_of(thread: &Thread, array: Ref, from: i32, length: i32) -> Option<Ref> {
+    let available = present(array)?.array_length().checked_sub(from as u32)?;
+    let made = thread.try_new_array(Class::of(array), length as u32)?;
+    copy(array, from, made, 0, length.min(available as i32)).map(|()| made)
 }
 
 /// `System.arraycopy`, where no element needs a check.

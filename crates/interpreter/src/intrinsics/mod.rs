@@ -22,7 +22,7 @@ macro_rules! intrinsics {
         $($(
             $crate::steps::step! {
                 $name |machine, N| {
-                    $(let &[$($field),+, ..] = machine.offsets();)?
+                    $(let &[$($field),+] = machine.offsets();)?
                     $(let $parameter = machine.read::<$type, $crate::machine::Slot>();)*
                     $(let $thread = machine.thread;)?
                     intrinsics!(@finish $mode machine N $body)
@@ -48,6 +48,7 @@ macro_rules! intrinsics {
 }
 
 pub(crate) mod arrays;
+pub(crate) mod big_integers;
 pub(crate) mod memory;
 pub(crate) mod numbers;
 pub(crate) mod objects;
@@ -62,16 +63,17 @@ pub(crate) struct Intrinsic {
     pub form: fn() -> Form,
 }
 
-/// The intrinsic for a method, and its word of offsets.
-pub(crate) fn find(method: &Method) -> Option<(&'static Intrinsic, u32)> {
+/// The intrinsic for a method, and its words of offsets.
+pub(crate) fn find(method: &Method) -> Option<(&'static Intrinsic, [u32; 2])> {
     if !method.class.loader.is_boot() {
         return None;
     }
-    let tables = [arrays::ARRAYS, memory::MEMORY, numbers::NUMBERS, objects::OBJECTS, strings::STRINGS];
+    let tables = [arrays::ARRAYS, big_integers::BIG_INTEGERS, memory::MEMORY, numbers::NUMBERS, objects::OBJECTS, strings::STRINGS];
     let of_class = tables.into_iter().flatten().filter(|(class, _)| class.as_bytes() == method.class.name);
     let is_method = |signature: &&str| signature.as_bytes().strip_prefix(method.name) == Some(method.descriptor);
     let intrinsic = of_class.flat_map(|(_, all)| *all).find(|intrinsic| intrinsic.signatures.iter().any(is_method))?;
-    Some((intrinsic, packed_offsets(intrinsic.fields)?))
+    let (first, second) = intrinsic.fields.split_at(intrinsic.fields.len().min(4));
+    Some((intrinsic, [packed_offsets(first)?, packed_offsets(second)?]))
 }
 
 /// What an intrinsic gives.

@@ -58,19 +58,32 @@ intrinsics! { NUMBERS:
         "reverseBytes(J)J" => sure ReverseBytesLong(a: i64) { a.swap_bytes() }
         "rotateLeft(JI)J" => sure RotateLeftLong(a: i64, b: i32) { a.rotate_left(b as u32) }
         "rotateRight(JI)J" => sure RotateRightLong(a: i64, b: i32) { a.rotate_right(b as u32) }
+        "divideUnsigned(JJ)J" => try DivideUnsigned(a: i64, b: i64) { (a as u64).checked_div(b as u64).map(|it| it as i64) }
+        "remainderUnsigned(JJ)J" => try RemainderUnsigned(a: i64, b: i64) { (a as u64).checked_rem(b as u64).map(|it| it as i64) }
         "compare(JJ)I" => sure CompareLong(a: i64, b: i64) { a.cmp(&b) as i32 }
     }
     "java/lang/Float" {
+        "floatToIntBits(F)I" => try FloatToCanonicalBits(a: f32) { (!a.is_nan()).then_some(a) }
         "floatToRawIntBits(F)I" | "intBitsToFloat(I)F" => sure FloatBits(a: i32) { a }
     }
     "java/lang/Double" {
         "doubleToRawLongBits(D)J" => sure DoubleToBits(a: i64) { a }
+        "doubleToLongBits(D)J" => try DoubleToCanonicalBits(a: f64) { (!a.is_nan()).then_some(a.to_bits() as i64) }
+        "compare(DD)I" => try CompareDouble(a: f64, b: f64) { a.partial_cmp(&b).map(|_| a.total_cmp(&b) as i32) }
         "longBitsToDouble(J)D" => sure BitsToDouble(a: f64) { a }
     }
     "jdk/internal/util/Preconditions" {
         "checkIndex(IILjava/util/function/BiFunction;)I" => try CheckIndex(index: i32, length: i32, _formatter: i32) {
             (0..length).contains(&index).then_some(index)
         }
+        "checkFromToIndex(IIILjava/util/function/BiFunction;)I"
+            => try CheckFromToIndex(from: i32, to: i32, length: i32, _formatter: i32) {
+                (0 <= from && from <= to && to <= length).then_some(from)
+            }
+        "checkFromIndexSize(IIILjava/util/function/BiFunction;)I"
+            => try CheckFromIndexSize(from: i32, size: i32, length: i32, _formatter: i32) {
+                ((from | size | length) >= 0 && size <= length - from).then_some(from)
+            }
     }
     "java/util/Objects" {
         "checkIndex(II)I" => try ObjectsCheckIndex(index: i32, length: i32) { (0..length).contains(&index).then_some(index) }

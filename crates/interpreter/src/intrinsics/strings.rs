@@ -3,6 +3,7 @@
 use heap::Ref;
 use runtime::Class;
 
+use super::arrays::polynomial_hash;
 use super::{elements, field, present, range, set_field};
 
 const STRING: &str = "java/lang/String";
@@ -15,8 +16,17 @@ fn latin1(text: Ref, value: u8, coder: u8) -> Option<&'static mut [u8]> {
 }
 
 #[inline(always)]
-fn polynomial_hash(bytes: &[u8]) -> i32 {
-    bytes.iter().fold(0_i32, |hash, &byte| hash.wrapping_mul(31).wrapping_add(byte.into()))
+fn ascii(unit: i32) -> Option<u8> {
+    u8::try_from(unit).ok().filter(u8::is_ascii)
+}
+
+/// Copies code units to bytes if all of them are below `limit`, a power of two, and says how many they are.
+#[inline(always)]
+fn narrow(source: &[u16], target: &mut [u8], limit: u16) -> Option<i32> {
+    (source.iter().fold(0, |all, unit| all | unit) < limit).then(|| {
+        target.iter_mut().zip(source).for_each(|(byte, unit)| *byte = *unit as u8);
+        source.len() as i32
+    })
 }
 
 #[inline(always)]
@@ -46,7 +56,7 @@ intrinsics! { STRINGS:
         "hashCode()I" => try StringHash[value: STRING."value", coder: STRING."coder", hash: STRING."hash"](this: Ref) {
             let mut known = field::<i32>(this, hash)?;
             if known == 0 {
-                known = polynomial_hash(latin1(this, value, coder)?);
+                known = polynomial_hash(0, latin1(this, value, coder)?);
                 set_field(this, hash, known);
             }
             (known != 0).then_some(known)
@@ -71,7 +81,35 @@ intrinsics! { STRINGS:
                 Some(latin1(this, value, coder)?.get(from as u32 as usize..)?.starts_with(latin1(prefix, value, coder)?))
             }
     }
+    "java/lang/Character" {
+        "isDigit(C)Z" | "isDigit(I)Z" => try IsDigit(unit: i32) { ascii(unit).map(|it| it.is_ascii_digit()) }
+        "isLetter(C)Z" | "isLetter(I)Z" => try IsLetter(unit: i32) { ascii(unit).map(|it| it.is_ascii_alphabetic()) }
+        "isLetterOrDigit(C)Z" | "isLetterOrDigit(I)Z" => try IsLetterOrDigit(unit: i32) { ascii(unit).map(|it| it.is_ascii_alphanumeric()) }
+        "isUpperCase(C)Z" | "isUpperCase(I)Z" => try IsUpperCase(unit: i32) { ascii(unit).map(|it| it.is_ascii_uppercase()) }
+        "isLowerCase(C)Z" | "isLowerCase(I)Z" => try IsLowerCase(unit: i32) { ascii(unit).map(|it| it.is_ascii_lowercase()) }
+        "isWhitespace(C)Z" | "isWhitespace(I)Z" => try IsWhitespace(unit: i32) { ascii(unit).map(|it| matches!(it, 9..=13 | 28..=32)) }
+        "digit(CI)I" | "digit(II)I" => try Digit(unit: i32, radix: i32) {
+            let digit = (2..=36).contains(&radix).then_some(char::from(ascii(unit)?))?.to_digit(36);
+            Some(digit.map(|digit| digit as i32).filter(|&digit| digit < radix).unwrap_or(-1))
+        }
+        "toLowerCase(C)C" | "toLowerCase(I)I" => try ToLowerCase(unit: i32) { ascii(unit).map(|it| i32::from(it.to_ascii_lowercase())) }
+        "toUpperCase(C)C" | "toUpperCase(I)I" => try ToUpperCase(unit: i32) { ascii(unit).map(|it| i32::from(it.to_ascii_uppercase())) }
+    }
+    "java/lang/CharacterDataLatin1" {
+        "toLowerCase(I)I" => try Latin1ToLowerCase(this: Ref, unit: i32) {
+            present(this).and(ascii(unit)).map(|it| i32::from(it.to_ascii_lowercase()))
+        }
+        "toUpperCase(I)I" | "toUpperCaseEx(I)I" => try Latin1ToUpperCase(this: Ref, unit: i32) {
+            present(this).and(ascii(unit)).map(|it| i32::from(it.to_ascii_uppercase()))
+        }
+    }
     "java/lang/StringLatin1" {
+        "indexOf([BI[BII)I" => try IndexOfText(text: Ref, length: i32, wanted: Ref, wanted_length: i32, from: i32) {
+            let (text, wanted) = (range::<u8>(text, 0, length)?.get(from as u32 as usize..)?, &*range::<u8>(wanted, 0, wanted_length)?);
+            let first = *wanted.first()?;
+            let found = text.windows(wanted.len()).position(|window| window[0] == first && window == wanted);
+            Some(position_or_minus_one(found.map(|at| at + from as usize)))
+        }
         "inflate([BI[CII)V" => try Inflate(source: Ref, from: i32, target: Ref, to: i32, length: i32) {
             let source = range::<u8>(source, from, length)?;
             range::<u16>(target, to, length)?.iter_mut().zip(source).for_each(|(unit, byte)| *unit = (*byte).into());
@@ -79,22 +117,35 @@ intrinsics! { STRINGS:
         }
     }
     "java/lang/StringUTF16" {
+        "getChar([BI)C" => try GetUnit(bytes: Ref, index: i32) {
+            elements::<u8>(bytes)?.as_chunks().0.get(index as u32 as usize).map(|&pair| i32::from(u16::from_ne_bytes(pair)))
+        }
+        "putChar([BII)V" => try PutUnit(bytes: Ref, index: i32, unit: i32) {
+            elements::<u8>(bytes)?.as_chunks_mut().0.get_mut(index as u32 as usize).map(|pair| *pair = (unit as u16).to_ne_bytes())
+        }
         // What it gives for a character beyond Latin-1 differs between JDKs.
         "compress([CI[BII)I" => try Compress(source: Ref, from: i32, target: Ref, to: i32, length: i32) {
-            let (source, target) = (range::<u16>(source, from, length)?, range::<u8>(target, to, length)?);
-            (source.iter().fold(0, |all, unit| all | unit) < 0x100).then(|| {
-                target.iter_mut().zip(source).for_each(|(byte, unit)| *byte = *unit as u8);
-                length
-            })
+            narrow(range(source, from, length)?, range(target, to, length)?, 0x100)
         }
     }
     "java/lang/StringCoding" {
+        "implEncodeAsciiArray([CI[BII)I" => try EncodeAscii(source: Ref, from: i32, target: Ref, to: i32, length: i32) {
+            narrow(range(source, from, length)?, range(target, to, length)?, 0x80)
+        }
         "hasNegatives([BII)Z" => try HasNegatives(bytes: Ref, from: i32, length: i32) { Some(!range::<u8>(bytes, from, length)?.is_ascii()) }
         "countPositives([BII)I" => try CountPositives(bytes: Ref, from: i32, length: i32) {
             range::<u8>(bytes, from, length)?.is_ascii().then_some(length)
         }
     }
     "java/lang/StringBuilder" {
+        "append(Ljava/lang/String;)Ljava/lang/StringBuilder;"
+            => try AppendString[value: BUILDER."value", coder: BUILDER."coder", count: BUILDER."count", text_value: STRING."value",
+                text_coder: STRING."coder"](this: Ref, text: Ref) {
+                let (used, text) = (field::<u32>(this, count)?, latin1(text, text_value, text_coder)?);
+                latin1(this, value, coder)?.get_mut(used as usize..)?.get_mut(..text.len())?.copy_from_slice(text);
+                set_field(this, count, used + text.len() as u32);
+                Some(this)
+            }
         "append(C)Ljava/lang/StringBuilder;"
             => try AppendChar[value: BUILDER."value", coder: BUILDER."coder", count: BUILDER."count"](this: Ref, unit: i32) {
                 let used = field::<u32>(this, count)?;

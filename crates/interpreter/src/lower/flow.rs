@@ -143,7 +143,7 @@ impl Lowering {
             // If a later block jumps here after all, the code from here on is lowered twice.
             if state.depth.is_none() && !state.is_loop && !state.is_public && self.has_room() {
                 // Stack maps still merge all paths, and may give up a local that an unwritten entry depends on.
-                return self.flush();
+                return self.write_out_copies();
             }
             self.jump(label);
         }

@@ -309,12 +309,12 @@ impl Lowering {
         &mut self,
         method: &Method,
         intrinsic: &Intrinsic,
-        offsets: u32,
+        offsets: [u32; 2],
         base: u32,
         fallback: Option<Label>,
     ) {
         self.out.step((intrinsic.form)(), &[], &[]);
-        self.out.words.extend((!intrinsic.fields.is_empty()).then_some(offsets));
+        self.out.words.extend(&offsets[..intrinsic.fields.len().div_ceil(4)]);
         for (local, _) in method.parameter_slots_and_kinds() {
             let source = self.source_of(base + local);
             self.out.words.push(source);

@@ -1,6 +1,6 @@
 //! The symbolic operand stack, and the instructions that only move values: loads, stores, constants, `dup` and `pop`.
 
-use classfile::{Kind, Operator, Shuffle};
+use classfile::{Instruction, Kind, Operator, Shuffle};
 use runtime::{Site, Value};
 
 use super::Lowering;
@@ -146,6 +146,16 @@ impl Lowering {
 
     pub(super) fn flush(&mut self) {
         self.flush_below(0);
+    }
+
+    /// Writes out this activation's operands that are copies of other slots, unless they are about to be returned.
+    pub(super) fn write_out_copies(&mut self) {
+        let is_returning = matches!(self.instruction_at(self.at.bci), Some((Instruction::Return(_), _)));
+        for slot in self.lazy_slots(self.at.stack_base, self.top()) {
+            if matches!(self.entry(slot), Entry::CopyOf(_)) && (self.at.locks || !is_returning) {
+                self.write_out(slot);
+            }
+        }
     }
 
     /// Writes out the copies of a local that is about to change: `i = i++ + i` needs the old value.

@@ -56,6 +56,8 @@ pub fn launch(mut command: CommandLine, jdk: Jdk) -> Result<Infallible, Box<dyn 
             natives::on_crash(tracer::restore_terminal);
         }
     }
+    #[cfg(feature = "count-runs")]
+    natives::on_exit(interpreter::write_counts);
     natives::on_exit(|status| {
         main_class::print_hints();
         SESSION.get().inspect(|session| session.finish(status));

@@ -34,6 +34,7 @@ pub struct Method {
     native: AtomicUsize,
     /// For the natives crate: the C function that a JNI method is bound to, or zero.
     pub foreign_function: AtomicUsize,
+    body: OnceLock<Option<Box<classfile::Code<'static>>>>,
     flow: OnceLock<Box<Flow>>,
     pub(crate) hash: u32,
     /// Its position in [`Class::methods`].
@@ -76,6 +77,7 @@ impl Method {
             descriptor,
             native: AtomicUsize::new(0),
             foreign_function: AtomicUsize::new(0),
+            body: OnceLock::new(),
             flow: OnceLock::new(),
             hash: signature_hash(name, descriptor),
             position: position as u16,
@@ -93,8 +95,9 @@ impl Method {
     }
 
     /// Its bytecode, unless it is abstract or native.
+    #[inline]
     pub fn body(&self) -> Option<classfile::Code<'static>> {
-        self.member().code(self.class.pool()).ok().flatten()
+        self.body.get_or_init(|| self.member().code(self.class.pool()).ok().flatten().map(Box::new)).as_deref().copied()
     }
 
     /// The instruction at `bci`, which is the start of one.
