@@ -45,8 +45,8 @@ pub(crate) fn step(machine: Machine, form: Form, fell_through: bool) {
                 *counts.runs.entry_ref(&current[..]).or_default() += 1;
                 if let Some(activation) = machine.thread.activations().next() {
                     let (class, method) = (activation.method.class, activation.method);
- let key = (class.address(), method.position);
- counts.methods.entry(key).or_insert_with(|| (method.to_string(), 0)).1 += current.len();
+                    let key = (class.address(), method.position);
+                    counts.methods.entry(key).or_insert_with(|| (method.to_string(), 0)).1 += current.len();
                 }
             }
             current.clear();

@@ -68,7 +68,14 @@ pub(crate) fn find(method: &Method) -> Option<(&'static Intrinsic, [u32; 2])> {
     if !method.class.loader.is_boot() {
         return None;
     }
-    let tables = [arrays::ARRAYS, big_integers::BIG_INTEGERS, memory::MEMORY, numbers::NUMBERS, objects::OBJECTS, strings::STRINGS];
+    let tables = [
+        arrays::ARRAYS,
+        big_integers::BIG_INTEGERS,
+        memory::MEMORY,
+        numbers::NUMBERS,
+        objects::OBJECTS,
+        strings::STRINGS,
+    ];
     let of_class = tables.into_iter().flatten().filter(|(class, _)| class.as_bytes() == method.class.name);
     let is_method = |signature: &&str| signature.as_bytes().strip_prefix(method.name) == Some(method.descriptor);
     let intrinsic = of_class.flat_map(|(_, all)| *all).find(|intrinsic| intrinsic.signatures.iter().any(is_method))?;
