@@ -65,8 +65,7 @@ public class GeneratedMethods implements Serializable {
 
     static Object roundTrip(Object lambda) throws Exception {
         Method replace = lambda.getClass().getDeclaredMethod("writeReplace");
-        replace.setAccessible(true);
-        Show.line("serialized", replace.getModifiers(), replace.invoke(lambda));
+        Show.line("serialized", replace.getModifiers(), replace.trySetAccessible() ? replace.invoke(lambda) : "closed");
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
             out.writeObject(lambda);
