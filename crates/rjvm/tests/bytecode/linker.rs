@@ -9,6 +9,10 @@ use std::{env, fs};
 
 use testkit::{Jdk, Run};
 
+/// The outcome of a group in which the VM died or hung.
+pub const CRASH: &str = "crash";
+const MAX_CRASHES: usize = 30;
+
 /// Class files with their internal names. The first is the subject.
 pub type Group = Vec<(String, Vec<u8>)>;
 
@@ -23,6 +27,13 @@ pub struct Report {
     pub message: String,
 }
 
+impl Report {
+    fn parse(line: &str) -> Self {
+        let [outcome, loads, message] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("not a report: {line}") };
+        Self { outcome: outcome.into(), loads: loads.split_whitespace().map(String::from).collect(), message: message.into() }
+    }
+}
+
 /// Runs `Linker` in `mode` on the VM at `java`.
 pub fn reports(jdk: &Jdk, java: impl AsRef<OsStr>, mode: &str, groups: &[Group], jars: &[PathBuf]) -> Vec<Report> {
     static LINKER: LazyLock<Vec<u8>> = LazyLock::new(|| {
@@ -32,25 +43,24 @@ pub fn reports(jdk: &Jdk, java: impl AsRef<OsStr>, mode: &str, groups: &[Group],
     });
     let directory = testkit::tempdir().unwrap();
     fs::write(directory.path().join("Linker.class"), &*LINKER).unwrap();
-    fs::write(directory.path().join("groups"), serialize(groups)).unwrap();
     let class_path = env::join_paths([PathBuf::from(".")].iter().chain(jars)).unwrap();
-    let mut command = jdk.command(&java);
-    command.current_dir(directory.path()).arg("-cp").arg(class_path).args(["Linker", mode, "groups"]);
-    let run = command.run_with(b"", Duration::from_secs(300));
-    let done = run.stdout.lines().count();
-    let (vm, status) = (java.as_ref().display(), run.status);
-    assert!(status == 0 && done == groups.len(), "{vm} ended with status {status} in group {done}:\n{}", run.stderr);
-    let report = |line: &str| {
-        let [outcome, loads, message] = line.split('\t').collect::<Vec<_>>()[..] else {
-            panic!("not a report: {line}")
-        };
-        Report {
-            outcome: outcome.into(),
-            loads: loads.split_whitespace().map(String::from).collect(),
-            message: message.into(),
+    let mut reports = Vec::new();
+    // After a crash or a hang another run takes the remaining groups, so one fault does not hide the others.
+    for _ in 0..MAX_CRASHES {
+        fs::write(directory.path().join("groups"), serialize(&groups[reports.len()..])).unwrap();
+        let mut command = jdk.command(&java);
+        command.current_dir(directory.path()).arg("-cp").arg(&class_path).args(["Linker", mode, "groups"]);
+        let run = command.run_with(b"", Duration::from_secs(120));
+        reports.extend(run.stdout.lines().map(Report::parse));
+        if reports.len() < groups.len() {
+            let message = format!("status {}: {}", run.status, run.stderr);
+            reports.push(Report { outcome: CRASH.into(), loads: BTreeSet::new(), message });
         }
-    };
-    run.stdout.lines().map(report).collect()
+        if reports.len() == groups.len() {
+            return reports;
+        }
+    }
+    panic!("{} keeps crashing: {:?}", java.as_ref().display(), reports.last());
 }
 
 fn serialize(groups: &[Group]) -> Vec<u8> {

@@ -11,7 +11,7 @@ use classfile::{ClassFile, Code, Opcode, Tag};
 use classloader::{Image, Jar};
 use testkit::Jdk;
 
-use crate::linker::{Group, reports};
+use crate::linker::{CRASH, Group, reports};
 use crate::random::Random;
 use crate::{RJVM, hand_made, setting};
 
@@ -33,6 +33,7 @@ fn mutants_link_or_fail_as_on_hotspot() {
             changes.iter().zip(expected).zip(reports(jdk, RJVM, "link", &mutants, &jars))
         {
             *outcomes.entry(expected.outcome.clone()).or_insert(0) += 1;
+            assert_ne!(actual.outcome, CRASH, "{change}\n{}", actual.message);
             let links = expected.outcome == "links";
             if links != (actual.outcome == "links") || links && !actual.loads.is_subset(&expected.loads) {
                 disagreements += 1;
