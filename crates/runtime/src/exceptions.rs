@@ -73,7 +73,6 @@ names! {
     STACK_OVERFLOW = "StackOverflowError",
     UNSATISFIED_LINK = "UnsatisfiedLinkError",
     UNSUPPORTED_OPERATION = "UnsupportedOperationException",
-    VERIFY = "VerifyError",
 }
 
 impl Thread {

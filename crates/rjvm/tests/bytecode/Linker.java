@@ -9,9 +9,9 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * Reads groups of class files, gives each group a loader of its own, and links its first class. With "run" it then
- * calls that class's test method twice. It prints a line for each group: the outcome, the classes that linking asked
- * for, and the error's message.
+ * Reads groups of class files, gives each group a loader of its own, and links its first class. It then calls that
+ * class's test method as often as the first argument says, or until the result changes. It prints a line for each
+ * group: the outcome, the classes that linking asked for, and the error's message.
  */
 public final class Linker extends ClassLoader {
     private final Map<String, byte[]> files = new LinkedHashMap<>();
@@ -28,12 +28,12 @@ public final class Linker extends ClassLoader {
                     input.readFully(bytes);
                     linker.files.put(name, bytes);
                 }
-                System.out.println(linker.report(arguments[0].equals("run")));
+                System.out.println(linker.report(Integer.parseInt(arguments[0])));
             }
         }
     }
 
-    private String report(boolean run) throws ReflectiveOperationException {
+    private String report(int calls) throws ReflectiveOperationException {
         Class<?> first = null;
         String outcome = "links";
         try {
@@ -45,9 +45,12 @@ public final class Linker extends ClassLoader {
             outcome = describe(error);
         }
         String loads = printable(String.join(" ", requested));
-        if (run && first != null) {
+        if (calls > 0 && first != null) {
             String once = call(first);
-            String again = call(first);
+            String again = once;
+            for (int n = 1; n < calls && again.equals(once); n++) {
+                again = call(first);
+            }
             outcome = once.equals(again) ? once : once + ", then " + again;
         }
         return String.join("\t", outcome, loads, printable(message));

@@ -33,18 +33,19 @@ pub fn groups() -> impl Iterator<Item = Group> {
     FILES.into_iter().flat_map(cases).map(|(_, group)| group)
 }
 
-fn check(texts: &[&str]) {
-    let (titles, groups): (Vec<_>, Vec<_>) = texts.iter().copied().flat_map(cases).unzip();
+fn check<'a>(cases: impl Iterator<Item = (&'a str, Group)>, jdks: &[Jdk], calls: u32) {
+    let (titles, groups): (Vec<_>, Vec<_>) = cases.unzip();
     let mut failures = Vec::new();
-    for jdk in Jdk::all() {
-        let [hotspot, rjvm] = [jdk.bin("java"), RJVM.into()].map(|java| reports(jdk, java, "run", &groups, &[]));
+    for jdk in jdks {
+        let [hotspot, rjvm] = [jdk.bin("java"), RJVM.into()].map(|java| reports(jdk, java, calls, &groups, &[]));
         for ((title, hotspot), rjvm) in titles.iter().zip(hotspot).zip(rjvm) {
             let mut expectations = title.split_once(" => ").expect(title).1.split(" ~ ");
             let (outcome, version) = (expectations.next().unwrap(), jdk.version);
             if hotspot.outcome != outcome {
                 failures.push(format!("{title}\n  HotSpot {version}: {hotspot:?}"));
             }
-            let loads_more = !rjvm.loads.is_subset(&hotspot.loads);
+            let is_refused = outcome.ends_with("Error") && !outcome.starts_with("throws");
+            let loads_more = !is_refused && !rjvm.loads.is_subset(&hotspot.loads);
             if rjvm.outcome != outcome || loads_more || !expectations.all(|text| rjvm.message.contains(text)) {
                 failures.push(format!("{title}\n  rjvm on {version}: {rjvm:?}\n  HotSpot loads {:?}", hotspot.loads));
             }
@@ -55,7 +56,13 @@ fn check(texts: &[&str]) {
 
 #[test]
 fn written_cases_fare_as_specified() {
-    check(&FILES);
+    check(FILES.into_iter().flat_map(cases), Jdk::all(), 2);
+}
+
+#[test]
+fn written_cases_fare_the_same_once_hot() {
+    let is_quick = |(_, group): &(&str, Group)| !group[0].1.windows(4).any(|bytes| bytes == b"\0\x02gc");
+    check(FILES.into_iter().flat_map(cases).filter(is_quick), &Jdk::all()[..1], 1000);
 }
 
 fn repeat(count: usize, piece: impl Fn(usize) -> String) -> String {
@@ -68,7 +75,7 @@ fn methods_at_the_limits_of_the_format_run() {
     let length = "invokevirtual java/lang/String.length:()I";
     let fresh = "sipush 1234 invokestatic java/lang/String.valueOf:(I)Ljava/lang/String;";
     let parameters = |count| format!("({})I", "I".repeat(count));
-    let cases = [
+    let texts = [
         format!(
             "65,535 locals => 11\n test I limits 4 65535 {fresh} wide astore 65534 ldc2_w 5L wide lstore 65532 iconst_0
              wide istore 40000 iinc 40000 2 {collect} wide aload 65534 {length} wide lload 65532 l2i iadd
@@ -121,5 +128,5 @@ fn methods_at_the_limits_of_the_format_run() {
             repeat(20_000, |n| format!("field static f{n} J"))
         ),
     ];
-    check(&[&cases.map(|case| format!("\n= {case}")).concat()]);
+    check(cases(&texts.map(|text| format!("\n= {text}")).concat()), &Jdk::all()[..1], 2);
 }

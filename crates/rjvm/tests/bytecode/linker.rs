@@ -29,13 +29,19 @@ pub struct Report {
 
 impl Report {
     fn parse(line: &str) -> Self {
-        let [outcome, loads, message] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("not a report: {line}") };
-        Self { outcome: outcome.into(), loads: loads.split_whitespace().map(String::from).collect(), message: message.into() }
+        let [outcome, loads, message] = line.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("not a report: {line}")
+        };
+        Self {
+            outcome: outcome.into(),
+            loads: loads.split_whitespace().map(String::from).collect(),
+            message: message.into(),
+        }
     }
 }
 
-/// Runs `Linker` in `mode` on the VM at `java`.
-pub fn reports(jdk: &Jdk, java: impl AsRef<OsStr>, mode: &str, groups: &[Group], jars: &[PathBuf]) -> Vec<Report> {
+/// Runs `Linker` on the VM at `java`, with so many calls of each `test`.
+pub fn reports(jdk: &Jdk, java: impl AsRef<OsStr>, calls: u32, groups: &[Group], jars: &[PathBuf]) -> Vec<Report> {
     static LINKER: LazyLock<Vec<u8>> = LazyLock::new(|| {
         let classes =
             Jdk::oldest().compile(&[("Linker.java", include_str!("Linker.java"))], &["-Xlint:all", "-Werror"]);
@@ -49,7 +55,11 @@ pub fn reports(jdk: &Jdk, java: impl AsRef<OsStr>, mode: &str, groups: &[Group],
     for _ in 0..MAX_CRASHES {
         fs::write(directory.path().join("groups"), serialize(&groups[reports.len()..])).unwrap();
         let mut command = jdk.command(&java);
-        command.current_dir(directory.path()).arg("-cp").arg(&class_path).args(["Linker", mode, "groups"]);
+        command.current_dir(directory.path()).arg("-cp").arg(&class_path).args([
+            "Linker",
+            &calls.to_string(),
+            "groups",
+        ]);
         let run = command.run_with(b"", Duration::from_secs(120));
         reports.extend(run.stdout.lines().map(Report::parse));
         if reports.len() < groups.len() {

@@ -5,6 +5,7 @@ mod hand_made;
 mod linker;
 mod mutants;
 mod random;
+mod random_bytecode;
 mod random_programs;
 
 const RJVM: &str = env!("CARGO_BIN_EXE_rjvm");

@@ -28,10 +28,8 @@ fn mutants_link_or_fail_as_on_hotspot() {
     for start in (0..count).step_by(BATCH) {
         let (changes, mutants): (Vec<_>, Vec<_>) =
             (start..count.min(start + BATCH)).map(|_| mutant(random.pick(&subjects).clone(), &mut random)).unzip();
-        let expected = reports(jdk, jdk.bin("java"), "link", &mutants, &jars);
-        for ((change, expected), actual) in
-            changes.iter().zip(expected).zip(reports(jdk, RJVM, "link", &mutants, &jars))
-        {
+        let expected = reports(jdk, jdk.bin("java"), 0, &mutants, &jars);
+        for ((change, expected), actual) in changes.iter().zip(expected).zip(reports(jdk, RJVM, 0, &mutants, &jars)) {
             *outcomes.entry(expected.outcome.clone()).or_insert(0) += 1;
             assert_ne!(actual.outcome, CRASH, "{change}\n{}", actual.message);
             let links = expected.outcome == "links";
@@ -72,7 +70,7 @@ fn sound_subjects(jdk: &Jdk, jars: &[PathBuf], count: usize, random: &mut Random
         file[7] = file[7].min(*random.pick(&[45, 48, 49, 49, 50, 52, u8::MAX, u8::MAX, u8::MAX]));
         candidates.push(vec![(name, file)]);
     }
-    let verdicts = reports(jdk, jdk.bin("java"), "link", &candidates, jars);
+    let verdicts = reports(jdk, jdk.bin("java"), 0, &candidates, jars);
     candidates.into_iter().zip(verdicts).filter(|(_, it)| it.outcome == "links").map(|(group, _)| group).collect()
 }
 

@@ -66,8 +66,7 @@ impl Method {
         let (name, descriptor) = (class.pool().utf8(member.name).ok()?, class.pool().utf8(member.descriptor).ok()?);
         let parsed = MethodDescriptor::parse(descriptor)?;
         // Before Java 7 an initialiser's flags do not count (JVMS §2.9.2).
-        let flags =
-            if name == b"<clinit>" && class.file.version.major < 51 { AccessFlags::STATIC } else { member.flags };
+        let flags = if name == b"<clinit>" { AccessFlags::STATIC } else { member.flags };
         let receiver = usize::from(!flags.contains(AccessFlags::STATIC));
         Some(Self {
             entry: AtomicU32::new(0),

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::atomic::Ordering::Relaxed;
 
-use classfile::{AccessFlags, Attribute, ClassFile, mutf8};
+use classfile::{AccessFlags, Attribute, ClassFile, FormatOptions, mutf8};
 
 use crate::class::{Outline, package_of};
 use crate::{Class, Failure, Loader, Object, Result, Thread, Thrown, dotted, exceptions, vm};
@@ -98,12 +98,18 @@ impl Loader {
         let borrowed: &'static [u8] = unsafe { &*std::ptr::from_ref(&*bytes) };
         let malformed =
             |error| thread.throw_malformed(definition.name.map_or("<unnamed class>".into(), dotted), &error);
-        let file = ClassFile::parse(borrowed).map_err(malformed)?;
         // The JDK's image is trusted; `-Xbootclasspath/a` and `defineClass` bring a source.
         let is_trusted = definition.is_trusted || self.is_boot();
-        if !is_trusted || self.is_boot() && definition.source.is_some() && definition.hidden.is_none() {
-            file.name().map_err(malformed)?;
-        }
+        let file = if !is_trusted || self.is_boot() && definition.source.is_some() && definition.hidden.is_none() {
+            let options = FormatOptions::for_release(vm().jdk.feature_version() as u16);
+            ClassFile::parse_checked(
+                borrowed,
+                &FormatOptions { preview_enabled: vm().options.enable_preview, ..options },
+            )
+        } else {
+            ClassFile::parse(borrowed)
+        };
+        let file = file.map_err(malformed)?;
         let own_name = file.name().map_err(malformed)?;
         let name: Box<[u8]> = match (definition.name, definition.hidden) {
             (name, Some(_)) => {

@@ -3,7 +3,7 @@
 use classfile::AccessFlags;
 use verifier::{Failure, Hierarchy};
 
-use crate::{Class, Result, Thread, Thrown, exceptions};
+use crate::{Class, Result, Thread, Thrown};
 
 /// Answers the verifier's questions with the classes that the verified one's loader sees.
 struct LoadedHierarchy<'a> {
@@ -51,7 +51,7 @@ impl Class {
     pub(super) fn verify(&'static self, thread: &Thread) -> Result<()> {
         let mut hierarchy = LoadedHierarchy { thread, verified: self };
         verifier::verify(&self.file, &mut hierarchy).map_err(|failure| match failure {
-            Failure::Rejected(error) => thread.throw(exceptions::VERIFY, error),
+            Failure::Rejected(error) => thread.throw(error.kind.java_class(), error),
             Failure::Load(thrown) => thrown,
         })
     }
