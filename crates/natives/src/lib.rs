@@ -65,4 +65,8 @@ impl Platform for Natives {
     fn load_directly(&self, thread: &Thread, loader: &'static Loader, name: &[u8]) -> Result<Option<&'static Class>> {
         builtin_loaders::load(thread, loader, name)
     }
+
+    fn exit(&self, status: i32) -> ! {
+        exit(status)
+    }
 }

@@ -152,6 +152,11 @@ impl Thread {
     /// Throws `OutOfMemoryError`.
     #[cold]
     pub fn throw_out_of_memory(&self, message: &str) -> Thrown {
+        if vm().options.exit_on_out_of_memory {
+            let line = format!("Terminating due to java.lang.OutOfMemoryError: {message}\n");
+            _ = std::io::Write::write_all(&mut std::io::stdout(), line.as_bytes());
+            vm().hooks.platform.exit(3);
+        }
         self.throw_exhaustion(vm().known().out_of_memory_error, Some(message))
     }
 

@@ -64,4 +64,7 @@ pub trait Platform: Sync {
     /// Loads a class for `loader` without running its `loadClass`, where the result is known to be the same.
     /// `None` leaves it to `loadClass`.
     fn load_directly(&self, thread: &Thread, loader: &'static Loader, name: &[u8]) -> Result<Option<&'static Class>>;
+
+    /// Ends the process at once.
+    fn exit(&self, status: i32) -> !;
 }

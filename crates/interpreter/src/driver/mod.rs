@@ -112,7 +112,10 @@ fn serve(thread: &Thread, exit: Exit) -> Result<()> {
     let fail = |failure: runtime::Failure| failure.throw(thread);
     match exit {
         Exit::Enter => enter(thread, Machine::method(lower))?,
-        Exit::Poll => thread.poll(),
+        Exit::Poll => {
+            thread.poll();
+            thread.check_stop_request()?;
+        }
         // SAFETY: the call's word is a selector.
         Exit::Select => _ = class(upper).select_through(unsafe { Selector::at(lower) }).map_err(fail)?,
         Exit::SelectMember => {
@@ -181,6 +184,7 @@ fn enter(thread: &Thread, method: &'static Method) -> Result<()> {
     fp.set_header(FrameHeader { entry: code.entry(), ..fp.header() });
     thread.ip.set(code.entry().within_call());
     thread.poll();
+    thread.check_stop_request().inspect_err(|_| unwind::pop_frame(thread))?;
     thread.ip.set(code.entry());
     Ok(())
 }

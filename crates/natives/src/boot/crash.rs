@@ -41,7 +41,12 @@ pub(super) fn install_handlers() {
 extern "C" fn on_fault(number: c_int, information: *mut libc::siginfo_t, _: *mut c_void) {
     // SAFETY: the kernel fills in the address for each of `FAULTS`.
     let address = unsafe { (*information).si_addr() };
-    let blame = "This is a bug in rjvm, unless a JNI library or a use of Unsafe in the program caused it.";
+    let blame = match number {
+        libc::SIGBUS => {
+            "This is a bug in rjvm, unless a file that is mapped into memory was cut short or its disk is full."
+        }
+        _ => "This is a bug in rjvm, unless a JNI library or a use of Unsafe in the program caused it.",
+    };
     report(format_args!("SIG{} at address {address:p}", signal::name_of(number)), blame, || ());
     // SAFETY: the call has no preconditions. A signal that was sent, not caused, would not come again.
     unsafe { libc::raise(number) };

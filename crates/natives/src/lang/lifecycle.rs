@@ -87,7 +87,7 @@ fn set(thread: &Thread, object: Object, field: &str, value: impl Into<Value>) {
 pub(super) fn start(thread: &Thread, object: Object) -> Result<()> {
     let refused = || {
         let message = "unable to create native thread: possibly out of memory or process/resource limits reached";
-        thread.throw_out_of_memory(message)
+        thread.throw(runtime::exceptions::OUT_OF_MEMORY, message)
     };
     let stack_size = match number(thread, object, "stackSize") {
         ..=0 => vm().options.stack_size,
@@ -120,7 +120,8 @@ fn run((attachment, is_daemon): (Attachment, bool)) {
 pub(crate) fn create_main_thread(thread: &Thread) -> Result<()> {
     let class = GROUP.get(thread)?;
     let (system, name) = (thread.construct(class, "()V", &[])?, thread.new_string("main")?);
-    let main = thread.construct(class, "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", &[system.into(), name.into()])?;
+    let main =
+        thread.construct(class, "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", &[system.into(), name.into()])?;
     GROUPS.get_or_init(|| Groups { system: Global::new(system), main: Global::new(main) });
     let object = adopt(thread, Some(name), main, false)?;
     NEXT_ID.store(id(thread, object) + 1, Relaxed);

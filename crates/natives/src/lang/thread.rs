@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use runtime::{Field, KnownClass, Object, Result, Thread, ThreadRef, ThreadStatus, exceptions, vm};
 
-use super::{lifecycle, nothing, os_thread, unsupported};
+use super::{lifecycle, nothing, os_thread};
 use crate::declare::ClassNatives;
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
@@ -24,7 +24,8 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
         "setNativeName" => set_native_name,
         "getNextThreadIdOffset" => |_: &Thread| NEXT_ID.as_ptr() as i64,
         "stop0" => stop,
-        "suspend0" | "resume0" => |thread: &Thread| Err::<(), _>(unsupported(thread, "Thread.suspend and Thread.resume")),
+        "suspend0" => |thread: &Thread, target| thread.set_suspended(target, true),
+        "resume0" => |thread: &Thread, target| thread.set_suspended(target, false),
     }
 };
 
@@ -88,9 +89,9 @@ fn set_native_name(thread: &Thread, target: Object, name: String) {
 
 /// JDK 17's `Thread.stop`. Later JDKs refuse it altogether.
 fn stop(thread: &Thread, target: Object, exception: Object) -> Result<()> {
-    match ThreadRef::of(target) {
-        None => Ok(()),
-        Some(target) if target.address() == thread.address() => Err(thread.throw_object(exception)),
-        Some(_) => Err(unsupported(thread, "Thread.stop on another thread")),
+    if thread.carrier_object() == Some(target) {
+        return Err(thread.throw_object(exception));
     }
+    thread.stop(target, exception);
+    Ok(())
 }

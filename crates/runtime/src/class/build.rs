@@ -240,7 +240,7 @@ impl Class {
         (0..methods.len() as u32)
             .for_each(|position| _ = self.members.methods.insert_unique(hash(&position), position, hash));
         self.is_finalizable = match self.declared_method("finalize", "()V").filter(|method| method.is_virtual()) {
-            Some(finalize) => finalize.body().is_none_or(|body| body.bytecode.len() > 1),
+            Some(finalize) => vm().options.finalization && finalize.body().is_none_or(|body| body.bytecode.len() > 1),
             None => self.superclass.is_some_and(Class::is_finalizable),
         };
         self.superclass.inspect(|superclass| superclass.has_subclass.store(true, Relaxed));

@@ -38,9 +38,9 @@ impl Link {
 /// Whether a call goes through an adapter that the library makes for its descriptor, and so may take an appendix.
 pub fn is_linked_by_library(method: &MemberRef) -> bool {
     let is_access_mode = || {
-        let prefixes: [&[u8]; 4] = [b"get", b"set", b"compareAnd", b"weakCompareAnd"];
-        let is_ordinary = method.name == b"getClass" || method.name.starts_with(b"getMethod");
-        prefixes.iter().any(|prefix| method.name.starts_with(prefix)) && !is_ordinary
+        let prefixes: [&[u8]; 4] = [b"getAnd", b"set", b"compareAnd", b"weakCompareAnd"];
+        matches!(method.name, b"get" | b"getVolatile" | b"getAcquire" | b"getOpaque")
+            || prefixes.iter().any(|prefix| method.name.starts_with(prefix))
     };
     match method.class_name {
         b"java/lang/invoke/MethodHandle" => matches!(method.name, b"invoke" | b"invokeExact"),

@@ -10,6 +10,7 @@ mod registry;
 mod safepoint;
 mod stack;
 mod statistics;
+mod stopping;
 mod unmounted;
 
 use std::cell::{Cell, RefCell, UnsafeCell};
@@ -62,6 +63,11 @@ pub struct Thread {
     wakeup: Event,
     /// `LockSupport`'s permit.
     permit: Event,
+    /// What `Thread.stop` wants the thread to throw.
+    stop_request: Cell<Ref>,
+    /// Whether `Thread.suspend` holds the thread, and what it waits for then.
+    is_suspended: AtomicBool,
+    resumed: Event,
     /// How many critical sections the running continuation is in, if one is running.
     pins: Cell<Option<u32>>,
     hash_state: Cell<u32>,
@@ -140,6 +146,7 @@ impl Thread {
         for cell in [&self.current, &self.carrier, &self.scoped_value_cache, &self.exception, &self.blocked_on] {
             visit_cell(cell, visit);
         }
+        visit_cell(&self.stop_request, visit);
         self.handles.visit(visit);
         self.held.visit(visit);
         self.frames().for_each(|frame| frame.visit_references(visit));

@@ -64,6 +64,7 @@ impl Threads {
         thread.frame_limit.store(thread.stack.limit(), Relaxed);
         thread.hash_state.set((self.started.fetch_add(1, Relaxed) + 1).wrapping_mul(0x9e37_79b9) ^ vm().hash_seed | 1);
         thread.permit.take();
+        thread.is_suspended.store(false, Relaxed);
         thread.attached.store(true, Release);
         let add = || self.all.lock().push(ThreadRef(thread));
         match parent {
@@ -109,6 +110,9 @@ impl Thread {
             attached: AtomicBool::new(false),
             wakeup: Event::default(),
             permit: Event::default(),
+            stop_request: Cell::new(Ref::NULL),
+            is_suspended: AtomicBool::new(false),
+            resumed: Event::default(),
             pins: Cell::new(None),
             hash_state: Cell::new(1),
             statistics: Cell::default(),
@@ -146,7 +150,7 @@ impl Thread {
         let position = all.iter().position(|other| other.0.address() == self.address());
         let this = all.remove(position.expect("an attached thread is listed"));
         self.attached.store(false, Release);
-        for cell in [&self.current, &self.carrier, &self.scoped_value_cache, &self.exception] {
+        for cell in [&self.current, &self.carrier, &self.scoped_value_cache, &self.exception, &self.stop_request] {
             cell.set(Ref::NULL);
         }
         self.retire_tlab();

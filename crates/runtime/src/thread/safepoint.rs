@@ -6,6 +6,8 @@
 use std::sync::atomic::Ordering::{Relaxed, Release, SeqCst};
 use std::time::Duration;
 
+use parking_lot::MutexGuard;
+
 use super::{Fp, Thread};
 use crate::vm;
 
@@ -56,7 +58,10 @@ impl Thread {
     fn wait_for_world(&self) {
         self.enter_blocked();
         // Whoever stops the world holds this lock until it runs again.
-        let _threads = vm().threads.all.lock();
+        let mut threads = vm().threads.all.lock();
+        while self.is_suspended.load(Relaxed) {
+            MutexGuard::unlocked(&mut threads, || self.resumed.wait(None));
+        }
         self.blocked.store(false, SeqCst);
     }
 
@@ -80,7 +85,9 @@ impl Thread {
             }
         }
         let result = work(&threads);
-        others().for_each(|other| other.frame_limit.store(other.stack.limit(), SeqCst));
+        for thread in threads {
+            thread.frame_limit.store(if thread.has_request() { 0 } else { thread.stack.limit() }, SeqCst);
+        }
         result
     }
 }
