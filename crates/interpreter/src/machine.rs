@@ -260,7 +260,11 @@ impl<'t> Machine<'t> {
     pub(crate) fn words(&mut self, count: usize) -> &'static [u32] {
         self.skip(count);
         // SAFETY: they are words of the running code.
-        unsafe { std::slice::from_raw_parts(self.cursor.wrapping_sub(count), count) }
+        unsafe {
+            let first = self.cursor.wrapping_sub(count);
+            std::hint::assert_unchecked(!first.is_null());
+            std::slice::from_raw_parts(first, count)
+        }
     }
 
     #[inline(always)]
@@ -332,14 +336,20 @@ impl<'t> Machine<'t> {
     #[inline(always)]
     pub(crate) fn branch<N: Next>(mut self, taken: bool) -> Exit {
         if taken {
-            // SAFETY: it does nothing. It keeps this a real branch with a jump of its own, which the processor
-            // predicts far better than one jump to a conditionally moved address.
-            unsafe { std::arch::asm!("", options(nomem, nostack, preserves_flags)) };
+            keep_branch();
             return self.toward(self.peek(0)).jump();
         }
         self.skip(1);
         N::go(self)
     }
+}
+
+/// Stops the compiler from turning the branch that leads here into a conditional move. The processor predicts a
+/// branch, but has to wait for the address that a move gives.
+#[inline(always)]
+pub(crate) fn keep_branch() {
+    // SAFETY: it does nothing.
+    unsafe { std::arch::asm!("", options(nomem, nostack, preserves_flags)) };
 }
 
 /// A value that a slot can hold. Narrower types are zero-extended.

@@ -81,7 +81,10 @@ macro_rules! addressed {
             #[inline(always)]
             pub unsafe fn at(address: u32) -> &'static Self {
                 // SAFETY: the caller's promise.
-                unsafe { &*(address as usize as *const Self) }
+                unsafe {
+                    std::hint::assert_unchecked(address != 0);
+                    &*(address as usize as *const Self)
+                }
             }
         }
 

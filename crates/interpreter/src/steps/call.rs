@@ -13,7 +13,12 @@ pub(crate) const MANY: usize = 7;
 /// How a call finds its method.
 pub(crate) trait Target {
     /// Finds it from the call's first operand word and its first and last arguments, or exits.
-    fn select(machine: Machine, word: u32, receiver: Ref, last: Ref) -> Result<&'static Method, Exit>;
+    fn select<const COUNT: usize>(
+        machine: Machine,
+        word: u32,
+        receiver: Ref,
+        last: Ref,
+    ) -> Result<&'static Method, Exit>;
 }
 
 /// `invokestatic`, and a linked `invokedynamic`. The word is the method.
@@ -27,6 +32,9 @@ pub(crate) struct Virtual;
 
 /// `invokeinterface`. The word is the selector.
 pub(crate) struct Interface;
+
+/// What that becomes when the method is not in the first place that it looks.
+struct SearchedInterface;
 
 /// `MethodHandle.invokeBasic`. The word has the offsets that lead to `form.vmentry.method.vmtarget`.
 pub(crate) struct Basic;
@@ -51,21 +59,31 @@ fn follow(object: Ref, offsets: &[u8]) -> u32 {
 
 impl Target for Static {
     #[inline(always)]
-    fn select(_: Machine, method: u32, _: Ref, _: Ref) -> Result<&'static Method, Exit> {
+    fn select<const COUNT: usize>(_: Machine, method: u32, _: Ref, _: Ref) -> Result<&'static Method, Exit> {
         Ok(Machine::method(method))
     }
 }
 
 impl Target for Direct {
     #[inline(always)]
-    fn select(machine: Machine, method: u32, receiver: Ref, _: Ref) -> Result<&'static Method, Exit> {
+    fn select<const COUNT: usize>(
+        machine: Machine,
+        method: u32,
+        receiver: Ref,
+        _: Ref,
+    ) -> Result<&'static Method, Exit> {
         class_of(machine, receiver).map(|_| Machine::method(method))
     }
 }
 
 impl Target for Virtual {
     #[inline(always)]
-    fn select(machine: Machine, index: u32, receiver: Ref, _: Ref) -> Result<&'static Method, Exit> {
+    fn select<const COUNT: usize>(
+        machine: Machine,
+        index: u32,
+        receiver: Ref,
+        _: Ref,
+    ) -> Result<&'static Method, Exit> {
         // SAFETY: the verifier has checked that the receiver's class has the method whose index this is.
         class_of(machine, receiver).map(|class| unsafe { class.virtual_method(index) })
     }
@@ -73,7 +91,27 @@ impl Target for Virtual {
 
 impl Target for Interface {
     #[inline(always)]
-    fn select(machine: Machine, selector: u32, receiver: Ref, _: Ref) -> Result<&'static Method, Exit> {
+    fn select<const COUNT: usize>(
+        machine: Machine,
+        selector: u32,
+        receiver: Ref,
+        _: Ref,
+    ) -> Result<&'static Method, Exit> {
+        match class_of(machine, receiver)?.near_interface_method(selector) {
+            Some(method) => Ok(method),
+            None => Err(machine.restart_as::<Call<COUNT, SearchedInterface>>()),
+        }
+    }
+}
+
+impl Target for SearchedInterface {
+    #[inline(always)]
+    fn select<const COUNT: usize>(
+        machine: Machine,
+        selector: u32,
+        receiver: Ref,
+        _: Ref,
+    ) -> Result<&'static Method, Exit> {
         let class = class_of(machine, receiver)?;
         class
             .cached_interface_method(selector)
@@ -83,29 +121,48 @@ impl Target for Interface {
 
 impl Target for Basic {
     #[inline(always)]
-    fn select(machine: Machine, offsets: u32, handle: Ref, _: Ref) -> Result<&'static Method, Exit> {
+    fn select<const COUNT: usize>(
+        machine: Machine,
+        offsets: u32,
+        handle: Ref,
+        _: Ref,
+    ) -> Result<&'static Method, Exit> {
         class_of(machine, handle).map(|_| Machine::method(follow(handle, &offsets.to_le_bytes())))
     }
 }
 
 impl Target for LinkExact {
     #[inline(always)]
-    fn select(machine: Machine, offsets: u32, receiver: Ref, member: Ref) -> Result<&'static Method, Exit> {
+    fn select<const COUNT: usize>(
+        machine: Machine,
+        offsets: u32,
+        receiver: Ref,
+        member: Ref,
+    ) -> Result<&'static Method, Exit> {
         let method = Machine::method(follow(member, &offsets.to_le_bytes()[..2]));
-        if method.is_static() { Ok(method) } else { Direct::select(machine, method.address(), receiver, member) }
+        if method.is_static() {
+            Ok(method)
+        } else {
+            Direct::select::<COUNT>(machine, method.address(), receiver, member)
+        }
     }
 }
 
 impl Target for LinkSelected {
     #[inline(always)]
-    fn select(machine: Machine, offsets: u32, receiver: Ref, member: Ref) -> Result<&'static Method, Exit> {
-        let method = LinkExact::select(machine, offsets, receiver, member)?;
+    fn select<const COUNT: usize>(
+        machine: Machine,
+        offsets: u32,
+        receiver: Ref,
+        member: Ref,
+    ) -> Result<&'static Method, Exit> {
+        let method = LinkExact::select::<COUNT>(machine, offsets, receiver, member)?;
         match (method.class.is_interface(), method.vtable_index()) {
             (true, _) => match follow(member, &offsets.to_le_bytes()[2..3]) {
                 0 => Err(machine.exit_with(Exit::SelectMember, method.address(), member.bits())),
-                selector => Interface::select(machine, selector, receiver, member),
+                selector => SearchedInterface::select::<COUNT>(machine, selector, receiver, member),
             },
-            (false, Some(index)) => Virtual::select(machine, index, receiver, member),
+            (false, Some(index)) => Virtual::select::<COUNT>(machine, index, receiver, member),
             (false, None) => Ok(method),
         }
     }
@@ -119,7 +176,7 @@ step! {
         let count = if COUNT == MANY { machine.word() as usize } else { COUNT };
         let (caller, callee, slots) = (machine.fp, machine.fp.above(distance), machine.words(count));
         let argument = |slot: Option<&u32>| slot.map_or(Ref::NULL, |&slot| Scalar::from_bits(caller.get(slot)));
-        let method = match T::select(machine, word, argument(slots.first()), argument(slots.last())) {
+        let method = match T::select::<COUNT>(machine, word, argument(slots.first()), argument(slots.last())) {
             Ok(method) => method,
             Err(exit) => return exit,
         };

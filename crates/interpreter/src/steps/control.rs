@@ -1,12 +1,13 @@
 //! Branches, switches, and the steps that count and observe.
 
+use std::cmp::Ordering;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use heap::Ref;
 
 use super::arithmetic::Ordered;
-use crate::machine::{Exit, Slot, Source};
+use crate::machine::{Exit, Slot, Source, keep_branch};
 
 // A condition is the set of outcomes of a comparison for which the branch is taken.
 pub(crate) const LESS: u8 = 1;
@@ -66,8 +67,22 @@ step! {
     LookupSwitch<A: Source> |machine, _N| {
         let key = machine.read::<i32, A>();
         let count = machine.word() as usize;
-        let index = machine.words(count).binary_search_by(|&case| (case as i32).cmp(&key)).unwrap_or(count);
-        machine.toward(machine.peek(index as isize)).jump()
+        let keys = machine.words(count);
+        // The search branches where the library's would not: a predicted branch lets the next step start early.
+        let mut left = 0..count;
+        while !left.is_empty() {
+            let middle = (left.start + left.end) / 2;
+            // SAFETY: `left` only shrinks.
+            match key.cmp(&(unsafe { *keys.get_unchecked(middle) } as i32)) {
+                Ordering::Equal => return machine.toward(machine.peek(middle as isize)).jump(),
+                Ordering::Less => left.end = middle,
+                Ordering::Greater => {
+                    keep_branch();
+                    left.start = middle + 1;
+                }
+            }
+        }
+        machine.toward(machine.peek(count as isize)).jump()
     }
 }
 

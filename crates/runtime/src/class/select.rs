@@ -24,6 +24,8 @@ meta::addressed!(Selector);
 
 /// An open-addressing table from selectors to methods. Readers take no lock.
 pub(super) struct InterfaceTable {
+    /// The first entry to want each of these places. Finding one here saves a dependent load.
+    near: [AtomicU64; NEAR_ENTRIES],
     /// The address of the entries, and above it the mask for a byte offset into them. An entry is the address of a
     /// selector, and above it that of a method.
     current: AtomicU64,
@@ -33,6 +35,13 @@ pub(super) struct InterfaceTable {
 
 /// The executable is not position-independent, so this address too fits in 32 bits.
 static NO_ENTRIES: AtomicU64 = AtomicU64::new(0);
+
+const NEAR_ENTRIES: usize = 16;
+
+#[inline(always)]
+fn near_place_of(selector: u32) -> usize {
+    selector as usize / size_of::<Selector>() % NEAR_ENTRIES
+}
 
 const ENTRY_SIZE: u32 = size_of::<AtomicU64>() as u32;
 
@@ -44,7 +53,11 @@ fn home_of(selector: u32) -> u32 {
 
 impl InterfaceTable {
     pub(super) fn new() -> Self {
-        Self { current: AtomicU64::new(&raw const NO_ENTRIES as u64), tables: Mutex::default() }
+        Self {
+            near: Default::default(),
+            current: AtomicU64::new(&raw const NO_ENTRIES as u64),
+            tables: Mutex::default(),
+        }
     }
 
     #[inline(always)]
@@ -86,7 +99,9 @@ impl InterfaceTable {
             tables.push(larger);
             table = larger;
         }
-        put(table, u64::from(method.address()) << 32 | u64::from(selector.address()));
+        let entry = u64::from(method.address()) << 32 | u64::from(selector.address());
+        put(table, entry);
+        _ = self.near[near_place_of(selector.address())].compare_exchange(0, entry, Release, Relaxed);
         *count += 1;
         Some(())
     }
@@ -142,6 +157,14 @@ impl Class {
     #[inline(always)]
     pub fn cached_interface_method(&self, selector: u32) -> Option<&'static Method> {
         self.itable.get(selector)
+    }
+
+    /// [`Self::cached_interface_method`], if that takes no search.
+    #[inline(always)]
+    pub fn near_interface_method(&self, selector: u32) -> Option<&'static Method> {
+        let entry = self.itable.near[near_place_of(selector)].load(Acquire);
+        // SAFETY: the method belongs to a supertype of the class.
+        (entry as u32 == selector).then(|| unsafe { Method::at((entry >> 32) as u32) })
     }
 
     /// The selector for calling `method` through this interface.
