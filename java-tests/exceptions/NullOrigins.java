@@ -78,6 +78,8 @@ public class NullOrigins {
         Show.thrown("computed", () -> ring.all[zero() + 1].next.hashCode());
         Show.thrown("from new", () -> new NullOrigins().next.hashCode());
         Show.thrown("returned", () -> ring.returns(null, null, null, null).next.hashCode());
+        Show.thrown("deep array", () -> (new Object[1][1][1][1][1][1][1])[0][0][0][0][0][0][0].hashCode());
+        Show.thrown("either array", () -> (args.length > 0 ? args : ring.all)[0].hashCode());
         Show.thrown("made", () -> (new Object[1][])[0][0] = null);
         Show.thrown("assigned", () -> (ring.all[1] = null).hashCode());
         Show.thrown("hidden", () -> ((Function<String, Integer>) String::length).apply(null));

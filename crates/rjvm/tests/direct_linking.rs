@@ -39,7 +39,7 @@ fn everyday_code_needs_no_lambda_forms() {
         for expected in ["0 Point[x=1, y=1.0E10, name=null] true", "count 4950", "Everyday$$Lambda"] {
             assert!(output.contains(expected), "JDK {} did not print {expected}:\n{output}", jdk.version);
         }
-        for unwanted in ["java.lang.invoke.LambdaForm", "java.lang.invoke.MethodType", "GeneratedMethodAccessor"] {
+        for unwanted in ["java.lang.invoke.LambdaForm", "java.lang.invoke.MethodType"] {
             assert!(!output.contains(unwanted), "JDK {} loaded {unwanted}", jdk.version);
         }
     }

@@ -3,17 +3,12 @@
 //! From JDK 21 on the library's accessor for a member checks the arguments and calls `invokeExact` on a method handle.
 //! The VM makes those accessors itself, around a stand-in for the handle: an instance of a small class whose method
 //! `call` casts, unboxes and uses the member. The accessors' `invokeExact` instructions are linked to call that.
-//!
-//! JDK 17's library starts with a native accessor, and is told to stay with it: under an interpreter, the class that
-//! it would generate later costs more than it saves.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
 use classfile::{AccessFlags, ElementType, MethodDescriptor, Opcode};
-use runtime::{
-    CallSite, Class, KnownClass, KnownField, Method, Object, Resolved, Result, Thread, Value, exceptions, vm,
-};
+use runtime::{CallSite, Class, KnownClass, Method, Object, Resolved, Result, Thread, Value, exceptions, vm};
 
 use super::bootstrap::call_named;
 use super::spin::{self, Body, OBJECT, Spinner};
@@ -30,8 +25,6 @@ static HANDLE_NATIVES: KnownClass = KnownClass::new("java/lang/invoke/MethodHand
 static CONVERSIONS: KnownClass = KnownClass::new("sun/invoke/util/ValueConversions");
 static METHOD_ACCESSOR: KnownClass = KnownClass::new("jdk/internal/reflect/DirectMethodHandleAccessor");
 static CONSTRUCTOR_ACCESSOR: KnownClass = KnownClass::new("jdk/internal/reflect/DirectConstructorHandleAccessor");
-static INFLATION_THRESHOLD: KnownField =
-    KnownField::new("jdk/internal/reflect/ReflectionFactory", "inflationThreshold");
 static IS_INSTALLED: AtomicBool = AtomicBool::new(false);
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
@@ -46,26 +39,21 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
 /// Has `ReflectionFactory` call the natives above in place of the library's factory. It must be done before the first
 /// `Field`, `Method` or `Constructor` exists, and does no harm a second time.
 pub(crate) fn install(thread: &Thread) -> Result<()> {
-    if IS_INSTALLED.load(Acquire) {
+    if vm().jdk.feature_version() < 21 || IS_INSTALLED.load(Acquire) {
         return Ok(());
     }
-    if vm().jdk.feature_version() < 21 {
-        INFLATION_THRESHOLD.write(thread, INFLATION_THRESHOLD.statics(thread)?, i32::MAX)?;
-    } else {
-        let caller = thread.boot_class("jdk/internal/reflect/ReflectionFactory")?;
-        let references =
-            caller.pool().indices().filter_map(|index| Some((index, caller.pool().member_ref(index).ok()?)));
-        let calls: Vec<_> = references
-            .filter(|(_, call)| call.class_name == LIBRARY_FACTORY.as_bytes())
-            .filter(|(_, call)| NATIVES[0].find(NATIVES[0].class.as_bytes(), call.name, call.descriptor).is_some())
-            .collect();
-        let factory = Spinner::shared(thread, NATIVES[0].class, AccessFlags::FINAL, |spinner| {
-            let flags = AccessFlags::STATIC | AccessFlags::NATIVE;
-            calls.iter().for_each(|(_, call)| spinner.declare(flags, call.name, call.descriptor, None));
-        })?;
-        for ((index, _), native) in calls.into_iter().zip(factory.methods) {
-            caller.resolve_as(thread, index, Resolved::Method(native))?;
-        }
+    let caller = thread.boot_class("jdk/internal/reflect/ReflectionFactory")?;
+    let references = caller.pool().indices().filter_map(|index| Some((index, caller.pool().member_ref(index).ok()?)));
+    let calls: Vec<_> = references
+        .filter(|(_, call)| call.class_name == LIBRARY_FACTORY.as_bytes())
+        .filter(|(_, call)| NATIVES[0].find(NATIVES[0].class.as_bytes(), call.name, call.descriptor).is_some())
+        .collect();
+    let factory = Spinner::shared(thread, NATIVES[0].class, AccessFlags::FINAL, |spinner| {
+        let flags = AccessFlags::STATIC | AccessFlags::NATIVE;
+        calls.iter().for_each(|(_, call)| spinner.declare(flags, call.name, call.descriptor, None));
+    })?;
+    for ((index, _), native) in calls.into_iter().zip(factory.methods) {
+        caller.resolve_as(thread, index, Resolved::Method(native))?;
     }
     IS_INSTALLED.store(true, Release);
     Ok(())
@@ -131,10 +119,15 @@ fn type_word(element: ElementType) -> &'static str {
     spin::wrapper_name(element).and_then(|name| name.strip_prefix("java/lang/")).unwrap_or("Object")
 }
 
+/// Checks the value on top of the stack. As in a method handle, it is `Class.cast` that throws.
 fn write_cast(body: &mut Body, class: &'static Class) {
-    if class != vm().known().object && !class.is_primitive() {
-        body.with_class(Opcode::Checkcast, class);
+    if class == vm().known().object || class.is_primitive() {
+        return;
     }
+    let done = body.code.label();
+    body.op(Opcode::Dup).with_class(Opcode::Instanceof, class).code.branch(Opcode::Ifne, done);
+    body.with_class(Opcode::LdcW, class).op(Opcode::Swap);
+    body.call(Opcode::Invokevirtual, "java/lang/Class", "cast", format!("({OBJECT}){OBJECT}")).code.bind(done);
 }
 
 /// Pushes the arguments for `method`, which start at the slot `first`, as its parameters' types.

@@ -128,6 +128,12 @@ struct State {
 }
 
 impl State {
+    fn merge(&mut self, other: &Self) {
+        self.written |= other.written;
+        let pairs = self.sources.iter_mut().zip(&other.sources);
+        pairs.filter(|(own, other)| own != other).for_each(|(own, _)| *own = None);
+    }
+
     fn after(&self, pool: &ConstantPool, bci: Bci, instruction: Instruction) -> Option<Self> {
         let (pops, pushes) = stack_effect(pool, instruction)?;
         let mut next = self.clone();
@@ -149,7 +155,7 @@ struct Origins {
 }
 
 impl Origins {
-    /// Goes through the code in order, again if need be, and stops as soon as some path reaches `goal`.
+    /// Goes through the code in order, again if need be, and stops on coming to `goal` with a state for it.
     fn trace(method: &'static Method, code: Code<'static>, goal: Bci) -> Option<Self> {
         let mut states = vec![None; code.bytecode.len() + 1];
         states[0] = Some(State::default());
@@ -160,17 +166,18 @@ impl Origins {
         while std::mem::take(&mut has_grown) {
             let mut instructions = code.instructions();
             while let Some((bci, _, instruction)) = instructions.next().transpose().ok()? {
-                if states[goal.index()].is_some() {
+                let Some(state) = &states[bci.index()] else { continue };
+                if bci == goal {
                     return Some(Self { method, code, states });
                 }
-                let Some(state) = &states[bci.index()] else { continue };
-                let mut state = state.after(method.class.pool(), bci, instruction)?;
+                let state = state.after(method.class.pool(), bci, instruction)?;
                 let next = instruction.falls_through().then(|| instructions.next_bci());
                 for target in next.into_iter().chain(instruction.targets()) {
                     let earlier = &mut states[target.index()];
-                    let pairs = state.sources.iter_mut().zip(earlier.iter().flat_map(|it| &it.sources));
-                    pairs.filter(|(new, old)| new != old).for_each(|(new, _)| *new = None);
-                    has_grown |= earlier.replace(state.clone()).is_none();
+                    match earlier {
+                        Some(earlier) => earlier.merge(&state),
+                        None => (*earlier, has_grown) = (Some(state.clone()), true),
+                    }
                     operands += state.sources.len();
                 }
                 (operands <= MAX_OPERANDS).then_some(())?;
@@ -195,8 +202,8 @@ impl Origins {
             Instruction::Int(value) => value.to_string(),
             Instruction::ArrayLoad(ElementType::Int | ElementType::Reference) => {
                 Thread::current()?.has_native_stack().then_some(())?;
-                let part = |depth, detail| self.expression(source, depth, detail).unwrap_or("...".into());
-                format!("{}[{}]", part(1, rest), part(0, detail))
+                let array = self.expression(source, 1, rest).unwrap_or("<array>".into());
+                format!("{array}[{}]", self.expression(source, 0, detail).unwrap_or("...".into()))
             }
             Instruction::GetStatic(index) => format!("{}.{}", class_name(member(index)?), name(index)?),
             Instruction::GetField(index) => {
