@@ -91,7 +91,7 @@ pub struct Thread {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variable {
     /// Safe to print. A local whose name the class does not keep is `local` and its slot.
-    pub name: Arc<str>,
+    pub name: &'static str,
     /// Its value.
     pub value: Value,
 }

@@ -118,9 +118,9 @@ fn add_summary<M: SerializeMap>(object: &mut M, summary: &Summary) -> Result<(),
     match summary {
         Summary::Plain => Ok(()),
         Summary::Array(length) => object.serialize_entry("length", length),
-        Summary::String { start, length } => {
-            object.serialize_entry("length", length)?;
-            object.serialize_entry("value", &String::from_utf16_lossy(start))
+        Summary::String(text) => {
+            object.serialize_entry("length", &text.length)?;
+            object.serialize_entry("value", &String::from_utf16_lossy(&text.start))
         }
         Summary::Labelled(label) => object.serialize_entry("label", label),
     }

@@ -34,7 +34,7 @@ pub use session::{Error, Options, Session};
 pub use step::{Contents, Step};
 pub use stepper::restore_terminal;
 pub use trace::Format;
-pub use value::{ObjectId, Reference, Summary, Value};
+pub use value::{ObjectId, Reference, Summary, Text, Value};
 
 use inspect::escape::terminal as printable;
 use std::io::Write;

@@ -2,7 +2,7 @@
 
 use crate::event::{Action, Event, Frame, Instruction, Method, Place, Thread, Variable};
 use crate::step::Step;
-use crate::value::{Reference, Summary, Value};
+use crate::value::{Reference, Summary, Text, Value};
 use proptest::test_runner::{Config, RngSeed};
 use std::sync::{Arc, LazyLock};
 
@@ -10,16 +10,16 @@ pub fn property_config() -> Config {
     Config { rng_seed: RngSeed::Fixed(122), failure_persistence: None, ..Config::default() }
 }
 
-pub fn object(id: u64, class: &str, summary: Summary) -> Value {
-    Value::Object(Reference { id, class: class.into(), summary })
+pub fn object(id: u64, class: &'static str, summary: Summary) -> Value {
+    Value::Object(Reference { id, class, summary })
 }
 
 pub fn string(units: &[u16]) -> Value {
-    object(1, "java.lang.String", Summary::String { start: units.into(), length: units.len() })
+    object(1, "java.lang.String", Summary::String(Text::new(units.into(), units.len()).into()))
 }
 
-pub fn variable(name: &str, value: i32) -> Variable {
-    Variable { name: name.into(), value: Value::Int(value) }
+pub fn variable(name: &'static str, value: i32) -> Variable {
+    Variable { name, value: Value::Int(value) }
 }
 
 static PRINT_STH: LazyLock<Arc<Method>> = LazyLock::new(|| {

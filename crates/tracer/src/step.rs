@@ -73,7 +73,7 @@ impl Step {
         let mut names = path.split('.').map(str::trim);
         let first = names.next().unwrap_or_default();
         let mut value = self.named(first).ok_or_else(|| {
-            let known: Vec<_> = self.frame.locals.iter().chain(&self.statics).map(|local| &*local.name).collect();
+            let known: Vec<_> = self.frame.locals.iter().chain(&self.statics).map(|local| local.name).collect();
             format!("nothing here is called {first}; there are: {}", known.join(", "))
         })?;
         for name in names {
@@ -96,7 +96,7 @@ impl Step {
 }
 
 fn find<'a>(variables: &'a [Variable], name: &str) -> Option<&'a Value> {
-    variables.iter().find(|variable| &*variable.name == name).map(|variable| &variable.value)
+    variables.iter().find(|variable| variable.name == name).map(|variable| &variable.value)
 }
 
 /// Collects the notes of each thread's next step.

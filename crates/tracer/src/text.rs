@@ -1,6 +1,7 @@
 //! An event as a line of text.
 
 use crate::event::{Action, Event, Frame, Variable};
+use crate::value::Show;
 use std::fmt::{self, Display, Formatter, Write};
 
 /// Beyond this depth a line states its depth, so that deep recursion does not make a trace quadratic.
@@ -64,17 +65,27 @@ pub(crate) fn write_event(line: &mut String, event: &Event, palette: Palette) ->
 pub(crate) fn write_frame(line: &mut String, frame: &Frame, palette: Palette) -> fmt::Result {
     let Palette { faint, bold, stack, reset, .. } = palette;
     let instruction = frame.place.instruction();
-    write!(line, "{:>3}: ", instruction.pc)?;
-    line.extend([bold, instruction.op, reset, " ", &instruction.operands]);
+    let mut digits = itoa::Buffer::new();
+    let pc = digits.format(instruction.pc);
+    line.extend([
+        &SPACES[..3usize.saturating_sub(pc.len())],
+        pc,
+        ": ",
+        bold,
+        instruction.op,
+        reset,
+        " ",
+        &instruction.operands,
+    ]);
     pad(line, instruction.op.len() + 1 + instruction.operands.len(), OPERATION_WIDTH);
     line.extend([faint, "stack ", reset, stack, "["]);
     let start = line.len();
-    Commas(&frame.stack).write_to(line)?;
+    Commas(&frame.stack).show(line)?;
     let used = line.len() - start;
     line.extend(["]", reset]);
     pad(line, used, STACK_WIDTH);
     line.extend([faint, "locals ", reset, "{"]);
-    Commas(&frame.locals).write_to(line)?;
+    Commas(&frame.locals).show(line)?;
     line.write_char('}')
 }
 
@@ -85,27 +96,25 @@ fn pad(line: &mut String, used: usize, width: usize) {
 /// A list with commas between its items.
 pub(crate) struct Commas<'a, T>(pub &'a [T]);
 
-impl<T: Display> Commas<'_, T> {
-    fn write_to(&self, out: &mut impl Write) -> fmt::Result {
+impl<T: Show> Show for Commas<'_, T> {
+    fn show(&self, out: &mut impl Write) -> fmt::Result {
         for (index, item) in self.0.iter().enumerate() {
             out.write_str(if index == 0 { "" } else { ", " })?;
-            write!(out, "{item}")?;
+            item.show(out)?;
         }
         Ok(())
     }
 }
 
-impl<T: Display> Display for Commas<'_, T> {
+impl<T: Show> Display for Commas<'_, T> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        self.write_to(out)
+        self.show(out)
     }
 }
 
-impl Display for Variable {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        out.write_str(&self.name)?;
-        out.write_char('=')?;
-        self.value.fmt(out)
+impl Show for Variable {
+    fn show(&self, out: &mut impl Write) -> fmt::Result {
+        out.write_str(self.name).and(out.write_char('=')).and(self.value.show(out))
     }
 }
 

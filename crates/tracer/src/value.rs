@@ -2,7 +2,7 @@
 
 use inspect::escape::string_literal;
 use inspect::java_decimal;
-use std::fmt::{self, Display, Formatter};
+use std::fmt::{self, Display, Formatter, Write};
 use std::sync::Arc;
 
 /// An object's number. Objects are numbered from 1 in the order in which they are first shown.
@@ -39,7 +39,7 @@ pub struct Reference {
     /// The object's number.
     pub id: ObjectId,
     /// Its type as Java source writes it, safe to print: `java.lang.String`, `int[]`.
-    pub class: Arc<str>,
+    pub class: &'static str,
     /// What else is said of it.
     pub summary: Summary,
 }
@@ -52,14 +52,28 @@ pub enum Summary {
     /// An array of this length.
     Array(usize),
     /// A string.
-    String {
-        /// Its first UTF-16 units.
-        start: Arc<[u16]>,
-        /// Its whole length.
-        length: usize,
-    },
+    String(Arc<Text>),
     /// A boxed primitive's value, an enum constant's or class's name, or an exception's message.
     Labelled(Arc<str>),
+}
+
+/// The start of a string.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Text {
+    /// Its first UTF-16 units.
+    pub start: Vec<u16>,
+    /// Its whole length.
+    pub length: usize,
+    /// As a Java literal that is safe to print, followed by its length if it is cut.
+    pub literal: String,
+}
+
+impl Text {
+    /// The text of a string of this length that starts so.
+    pub fn new(start: Vec<u16>, length: usize) -> Text {
+        let rest = if start.len() < length { format!("...({length} chars)") } else { String::new() };
+        Text { literal: string_literal(start.iter().copied()) + &rest, start, length }
+    }
 }
 
 impl Value {
@@ -98,42 +112,58 @@ impl Value {
 
 /// A class's name without its package.
 pub(crate) fn simple_name(class: &str) -> &str {
-    class.rfind('.').map_or(class, |dot| &class[dot + 1..])
+    class.bytes().rposition(|byte| byte == b'.').map_or(class, |dot| &class[dot + 1..])
 }
 
-impl Display for Value {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+/// `Display` for what a trace writes millions of, without the cost of a `Formatter`.
+pub(crate) trait Show {
+    fn show(&self, out: &mut impl Write) -> fmt::Result;
+}
+
+pub(crate) fn show_integer(out: &mut impl Write, value: impl itoa::Integer) -> fmt::Result {
+    out.write_str(itoa::Buffer::new().format(value))
+}
+
+impl Show for Value {
+    fn show(&self, out: &mut impl Write) -> fmt::Result {
+        // Rust writes these as Java does.
+        let is_plain = |value: f64| value == 0.0 || (1e-3..1e7).contains(&value.abs());
         match *self {
-            Value::Int(value) => value.fmt(out),
-            Value::Boolean(value) => value.fmt(out),
+            Value::Int(value) => show_integer(out, value),
+            Value::Boolean(value) => write!(out, "{value}"),
             Value::Char(0x27) => out.write_str(r"'\''"),
             Value::Char(0x22) => out.write_str("'\"'"),
             Value::Char(unit) => out.write_str(&string_literal([unit]).replace('"', "'")),
-            Value::Long(value) => write!(out, "{value}L"),
+            Value::Long(value) => show_integer(out, value).and(out.write_char('L')),
             Value::Float(bits) => write!(out, "{}f", java_decimal(f32::from_bits(bits))),
+            Value::Double(bits) if is_plain(f64::from_bits(bits)) => write!(out, "{:?}", f64::from_bits(bits)),
             Value::Double(bits) => out.write_str(&java_decimal(f64::from_bits(bits))),
             Value::Null => out.write_str("null"),
-            Value::Object(ref reference) => reference.fmt(out),
+            Value::Object(ref reference) => reference.show(out),
             Value::ReturnAddress => out.write_str("returnAddress"),
         }
     }
 }
 
-impl Display for Reference {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let (id, class) = (self.id, simple_name(&self.class));
+impl Show for Reference {
+    fn show(&self, out: &mut impl Write) -> fmt::Result {
+        let class = simple_name(self.class);
         match &self.summary {
-            Summary::Plain => write!(out, "{class}#{id}"),
+            Summary::String(text) => return out.write_str(&text.literal),
             Summary::Array(length) => {
-                let (element, dimensions) = class.split_once("[]").unwrap_or((class, ""));
-                write!(out, "{element}[{length}]{dimensions}#{id}")
+                let (before, after) = class.split_at(class.bytes().position(|byte| byte == b']').unwrap_or(0));
+                out.write_str(before).and(show_integer(out, *length)).and(out.write_str(after))?;
             }
-            Summary::String { start, length } if start.len() < *length => {
-                write!(out, "{}...({length} chars)", string_literal(start.iter().copied()))
-            }
-            Summary::String { start, .. } => string_literal(start.iter().copied()).fmt(out),
-            Summary::Labelled(label) => write!(out, "{class}#{id}({label})"),
+            Summary::Plain | Summary::Labelled(_) => out.write_str(class)?,
         }
+        out.write_char('#').and(show_integer(out, self.id))?;
+        if let Summary::Labelled(label) = &self.summary { write!(out, "({label})") } else { Ok(()) }
+    }
+}
+
+impl Display for Value {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        self.show(out)
     }
 }
 

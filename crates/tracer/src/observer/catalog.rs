@@ -1,9 +1,10 @@
 //! What the observer remembers about the VM's objects, classes, methods and threads. It keeps none of them alive.
 
-use super::code::Code;
+use super::code::{Code, in_jdk};
+use super::names::intern;
 use crate::event::{self, Action, method_label};
 use crate::filter::Filter;
-use crate::value::{ObjectId, Value};
+use crate::value::{ObjectId, Text, Value};
 use classfile::{AccessFlags, mutf8};
 use hashbrown::HashMap;
 use inspect::escape;
@@ -19,6 +20,8 @@ pub(crate) struct Catalog {
     /// Objects by address. An identity hash would be simpler, but making one changes those that the program gets.
     objects: HashMap<u32, (Weak, ObjectId)>,
     last_object: ObjectId,
+    /// Strings by their address and by how much of them was wanted.
+    pub(super) strings: HashMap<(u32, usize), Arc<Text>>,
     classes: HashMap<usize, Arc<Shape>>,
     methods: HashMap<usize, Option<Arc<Code>>>,
     /// Lines of the call stack, by method and offset.
@@ -40,10 +43,10 @@ pub(super) struct Progress {
 
 /// A class's name and fields.
 pub(super) struct Shape {
-    pub name: Arc<str>,
+    pub name: &'static str,
     /// Inherited ones first.
-    pub fields: Vec<(Arc<str>, &'static Field)>,
-    pub statics: Vec<(Arc<str>, &'static Field)>,
+    pub fields: Vec<(&'static str, &'static Field)>,
+    pub statics: Vec<(&'static str, &'static Field)>,
 }
 
 pub(super) fn address<T>(item: &T) -> usize {
@@ -59,6 +62,7 @@ impl Catalog {
             let survivors = std::mem::take(&mut self.objects).into_values().filter(|(weak, _)| !weak.raw().is_null());
             self.objects = survivors.map(|entry| (entry.0.raw().bits(), entry)).collect();
             self.thread_name = None;
+            self.strings.clear();
         }
         if unloaded_classes != epoch.1 {
             self.classes.clear();
@@ -81,7 +85,7 @@ impl Catalog {
 
     pub(super) fn shape(&mut self, class: &'static Class) -> &Arc<Shape> {
         self.classes.entry(address(class)).or_insert_with(|| {
-            let named = |field: &'static Field| (escape::name(field.name).into(), field);
+            let named = |field: &'static Field| (intern(&escape::name(field.name)), field);
             let mut lineage: Vec<_> = class.superclasses().collect();
             lineage.reverse();
             let fields = lineage.into_iter().flat_map(|class| class.fields);
@@ -89,8 +93,10 @@ impl Catalog {
             let is_backtrace = |field: &Field| field.name == b"backtrace" && field.class == vm().known().throwable;
             let fields = fields.filter(|field| !field.is_static() && !field.is_injected() && !is_backtrace(field));
             let statics = class.fields.iter().filter(|it| it.is_static() && !it.flags.contains(AccessFlags::SYNTHETIC));
+            // The JDK's classes have dozens of constants.
+            let statics = statics.filter(|field| !(field.is_final() && in_jdk(class)));
             Arc::new(Shape {
-                name: type_name(class).into(),
+                name: intern(&type_name(class)),
                 fields: fields.map(named).collect(),
                 statics: statics.map(named).collect(),
             })

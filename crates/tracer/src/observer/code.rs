@@ -1,13 +1,16 @@
 //! Describes a method of the VM once, for all the events in it.
 
+use super::names::intern;
 use crate::event::{Instruction, Method, Place};
 use crate::filter::Filter;
 use classfile::{Attribute, Bci, mutf8};
 use hashbrown::{HashMap, HashSet};
 use inspect::escape;
 use runtime::Class;
+use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use verifier::SlotKind;
 
 /// Whether a class is the JDK's, or one that the JDK generates for proxies and reflection.
 pub(super) fn in_jdk(class: &Class) -> bool {
@@ -28,11 +31,21 @@ pub(super) struct Code {
     pub is_picked: bool,
     /// For each slot, the locals that live in it. The last one covers the whole method.
     slots: Vec<Vec<Local>>,
+    /// For each instruction that has run. There are none if the method has subroutines, where layouts vary.
+    layouts: Vec<OnceLock<Layout>>,
+}
+
+/// The slots of a frame that hold a value.
+#[derive(Clone)]
+pub(super) struct Layout {
+    /// Each with its name and the first letter of its descriptor.
+    pub locals: Vec<(u32, SlotKind, &'static str, u8)>,
+    pub stack: Vec<(u32, SlotKind)>,
 }
 
 /// A local as the class file declares it.
 pub(super) struct Local {
-    pub name: Arc<str>,
+    pub name: &'static str,
     /// The first letter of its descriptor, or zero.
     pub tag: u8,
     scope: Range<u32>,
@@ -72,6 +85,8 @@ impl Code {
                 callee: callee.map(|callee| text(callee.name)),
             });
         }
+        let has_subroutines = instructions.iter().any(|instruction| instruction.op.starts_with("jsr"));
+        let layouts = vec![OnceLock::new(); if has_subroutines { 0 } else { instructions.len() }];
         let description = Method {
             class: class.to_string(),
             name: text(method.name),
@@ -81,12 +96,28 @@ impl Code {
             source_file: class.source_file().map(text),
             instructions,
         };
-        Some(Code { method: Arc::new(description), is_picked: picks(filter, method), slots })
+        Some(Code { method: Arc::new(description), is_picked: picks(filter, method), slots, layouts })
     }
 
     pub fn place(&self, bci: Bci) -> Place {
         let after = self.method.instructions.partition_point(|instruction| instruction.pc <= bci.0.into());
         Place { method: self.method.clone(), index: after.saturating_sub(1) }
+    }
+
+    /// The layout of a frame that stands at the instruction with this index.
+    pub fn layout(&self, frame: runtime::Frame, index: usize) -> Cow<'_, Layout> {
+        let work_out = || {
+            let (locals, stack) = frame.slot_kinds().unwrap_or_default();
+            let holds_value = |(_, kind): &(u32, SlotKind)| !matches!(kind, SlotKind::Unusable | SlotKind::SecondHalf);
+            let named = |(slot, kind)| self.local(slot, frame.bci()).map(|local| (slot, kind, local.name, local.tag));
+            Layout {
+                stack: (locals.len() as u32..).zip(stack).filter(holds_value).collect(),
+                locals: (0..).zip(locals).filter(holds_value).filter_map(named).collect(),
+            }
+        };
+        self.layouts
+            .get(index)
+            .map_or_else(|| Cow::Owned(work_out()), |known| Cow::Borrowed(known.get_or_init(work_out)))
     }
 
     /// The local that is in a slot at an instruction.
@@ -109,7 +140,7 @@ fn locals_by_slot(method: &runtime::Method, body: &classfile::Code) -> Vec<Vec<L
     let pool = method.class.pool();
     let mut slots: Vec<Vec<Local>> = (0..body.max_locals).map(|_| Vec::new()).collect();
     let mut add = |slot: u32, name: &[u8], tag, scope| {
-        slots.get_mut(slot as usize).map(|locals| locals.push(Local { name: escape::name(name).into(), tag, scope }))
+        slots.get_mut(slot as usize).map(|locals| locals.push(Local { name: intern(&escape::name(name)), tag, scope }))
     };
     for local in body.local_variables(pool) {
         if let (Ok(name), Ok([tag, ..])) = (pool.utf8(local.name), pool.utf8(local.descriptor)) {
@@ -145,8 +176,8 @@ fn tell_namesakes_apart(slots: &mut [Vec<Local>]) {
     let mut in_lower_slots = HashSet::new();
     for (slot, locals) in slots.iter_mut().enumerate() {
         for local in locals.iter_mut().filter(|local| in_lower_slots.contains(&local.name)) {
-            local.name = format!("{}@{slot}", local.name).into();
+            local.name = intern(&format!("{}@{slot}", local.name));
         }
-        in_lower_slots.extend(locals.iter().map(|local| local.name.clone()));
+        in_lower_slots.extend(locals.iter().map(|local| local.name));
     }
 }

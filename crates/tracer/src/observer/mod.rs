@@ -2,6 +2,7 @@
 
 mod catalog;
 mod code;
+mod names;
 mod reader;
 mod streams;
 
@@ -268,6 +269,7 @@ impl Visit<'_> {
         let classes = exception.into_iter().flat_map(|exception| exception.class().superclasses());
         let thrown: Vec<_> = classes.map(|class| class.to_string().into()).collect();
         while stepper.must_wait(position, &thrown) {
+            self.session.trace.iter().for_each(|trace| trace.flush());
             let step = self.step(&Reach::STEPPER, self.stack_depth(), exception);
             if self.thread.blocking(|| stepper.hold(step, &thrown)) == Release::Run {
                 break;

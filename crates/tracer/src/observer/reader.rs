@@ -2,10 +2,11 @@
 
 use super::catalog::{Catalog, type_name};
 use super::code::{Code, in_jdk};
+use super::names::intern;
 use crate::event::{self, Frame, Variable};
 use crate::step::{Contents, Step};
-use crate::value::{Reference, Summary, Value, simple_name};
-use classfile::{Bci, Kind};
+use crate::value::{Reference, Summary, Text, Value, simple_name};
+use classfile::{AccessFlags, Bci, Kind};
 use hashbrown::HashSet;
 use runtime::{Class, Field, Object, Thread, vm};
 use std::collections::{BTreeMap, VecDeque};
@@ -28,8 +29,8 @@ impl Reach {
     pub const STEPPER: Reach = Reach { objects: 300, elements: MOST_ELEMENTS, string_units: 1000, calls: 200 };
 }
 
-static ELEMENT_NAMES: LazyLock<Vec<Arc<str>>> =
-    LazyLock::new(|| (0..MOST_ELEMENTS).map(|index| format!("[{index}]").into()).collect());
+static ELEMENT_NAMES: LazyLock<Vec<&str>> =
+    LazyLock::new(|| (0..MOST_ELEMENTS).map(|index| intern(&format!("[{index}]"))).collect());
 
 /// JDK classes whose fields lead into the JDK's own workings, which would crowd out the program's objects.
 const MACHINERY: [&str; 8] = [
@@ -68,7 +69,7 @@ impl Reader<'_> {
         if self.reach.objects > 0 {
             self.unopened.push_back(object);
         }
-        let (id, class) = (self.catalog.id(object), self.catalog.shape(object.class()).name.clone());
+        let (id, class) = (self.catalog.id(object), self.catalog.shape(object.class()).name);
         Value::Object(Reference { id, class, summary: self.summary(object).unwrap_or(Summary::Plain) })
     }
 
@@ -77,73 +78,75 @@ impl Reader<'_> {
         let label = if class.is_array() {
             return Some(Summary::Array(object.length()));
         } else if class == known.string {
-            let (start, length) = self.string(object)?;
-            return Some(Summary::String { start, length });
+            return self.string(object).map(Summary::String);
         } else if class == known.class {
             simple_name(&type_name(Class::of_mirror(object))).to_owned()
         } else if object.is_instance_of(known.throwable) {
-            let (start, length) = self.string(object.get_object(thread, known.throwable_message)?)?;
-            inspect::escape::string_literal(start.iter().copied()) + if start.len() < length { "..." } else { "" }
-        } else if let Some(base) = class.superclasses().find(|class| class.name == b"java/lang/Enum") {
+            self.string(object.get_object(thread, known.throwable_message)?)?.literal.clone()
+        } else if class.flags.contains(AccessFlags::ENUM) {
+            let base = class.superclasses().find(|class| class.name == b"java/lang/Enum")?;
             let name = object.get_field(thread, base.field_named("name")?).object()?;
-            crate::printable(&String::from_utf16_lossy(&self.string(name)?.0)).into_owned()
-        } else {
+            crate::printable(&String::from_utf16_lossy(&self.string(name)?.start)).into_owned()
+        } else if class.loader.is_boot() {
             let (element, value) = thread.unboxed(object)?;
             self.value(value, element.letter()).to_string()
+        } else {
+            return None;
         };
         Some(Summary::Labelled(label.into()))
     }
 
-    /// The start and the length of a string; `None` before its constructor has filled it.
-    fn string(&self, string: Object) -> Option<(Arc<[u16]>, usize)> {
+    /// `None` before the string's constructor has filled it.
+    fn string(&mut self, string: Object) -> Option<Arc<Text>> {
         string.get_object(self.thread, vm().known().string_value)?;
         let most = self.reach.string_units;
-        Some(string.with_string_bytes(|bytes, is_latin1| match (is_latin1, bytes.as_chunks().0) {
-            (true, _) => (bytes.iter().take(most).map(|&byte| byte.into()).collect(), bytes.len()),
-            (false, pairs) => (pairs.iter().take(most).map(|&pair| u16::from_ne_bytes(pair)).collect(), pairs.len()),
-        }))
+        let read = |bytes: &[u8], is_latin1| match (is_latin1, bytes.as_chunks().0) {
+            (true, _) => Text::new(bytes.iter().take(most).map(|&byte| byte.into()).collect(), bytes.len()),
+            (false, pairs) => {
+                Text::new(pairs.iter().take(most).map(|&pair| u16::from_ne_bytes(pair)).collect(), pairs.len())
+            }
+        };
+        let known = self.catalog.strings.entry((string.raw().bits(), most));
+        Some(known.or_insert_with(|| string.with_string_bytes(read).into()).clone())
     }
 
     fn slot(&mut self, frame: runtime::Frame, slot: u32, kind: Kind, tag: u8) -> Value {
         self.value(runtime::Value::from_bits(self.thread, Some(kind), frame.fp.get(slot)), tag)
     }
 
-    fn typed_slot(&mut self, frame: runtime::Frame, slot: u32, kind: SlotKind, tag: u8) -> Option<Value> {
+    fn typed_slot(&mut self, frame: runtime::Frame, slot: u32, kind: SlotKind, tag: u8) -> Value {
         let kind = match kind {
-            SlotKind::Unusable | SlotKind::SecondHalf => return None,
-            SlotKind::ReturnAddress => return Some(Value::ReturnAddress),
+            SlotKind::Unusable | SlotKind::SecondHalf => unreachable!("a layout has only slots with values"),
+            SlotKind::ReturnAddress => return Value::ReturnAddress,
             SlotKind::Int => Kind::Int,
             SlotKind::Float => Kind::Float,
             SlotKind::Long => Kind::Long,
             SlotKind::Double => Kind::Double,
             SlotKind::Reference => Kind::Reference,
         };
-        Some(self.slot(frame, slot, kind, tag))
+        self.slot(frame, slot, kind, tag)
     }
 
     /// The arguments of a frame that has just been entered.
     pub fn arguments(&mut self, frame: runtime::Frame, code: &Code) -> Vec<Variable> {
         let argument = |(slot, kind)| {
             let local = code.local(slot, Bci(0))?;
-            Some(Variable { name: local.name.clone(), value: self.slot(frame, slot, kind, local.tag) })
+            Some(Variable { name: local.name, value: self.slot(frame, slot, kind, local.tag) })
         };
         frame.code.method.parameter_slots_and_kinds().filter_map(argument).collect()
     }
 
     /// A frame before an instruction, or with the exception that is being thrown there in place of its operands.
     pub fn frame(&mut self, frame: runtime::Frame, code: &Code, exception: Option<Object>) -> Frame {
-        let (bci, (local_kinds, stack_kinds)) = (frame.bci(), frame.slot_kinds().unwrap_or_default());
-        let local = |(slot, &kind)| {
-            let local = code.local(slot, bci)?;
-            self.typed_slot(frame, slot, kind, local.tag).map(|value| Variable { name: local.name.clone(), value })
-        };
-        let locals = (0..).zip(&local_kinds).filter_map(local).collect();
-        let operands = (local_kinds.len() as u32..).zip(stack_kinds);
+        let place = code.place(frame.bci());
+        let layout = code.layout(frame, place.index);
+        let local = |&(slot, kind, name, tag)| Variable { name, value: self.typed_slot(frame, slot, kind, tag) };
+        let locals = layout.locals.iter().map(local).collect();
         let stack = match exception {
             Some(exception) => vec![self.object(exception)],
-            None => operands.filter_map(|(slot, kind)| self.typed_slot(frame, slot, kind, 0)).collect(),
+            None => layout.stack.iter().map(|&(slot, kind)| self.typed_slot(frame, slot, kind, 0)).collect(),
         };
-        Frame { place: code.place(bci), stack, locals }
+        Frame { place, stack, locals }
     }
 
     /// Adds its surroundings to a frame of `class` that this reader has read.
@@ -180,9 +183,9 @@ impl Reader<'_> {
             return Contents { members: self.fields(object, &shape.fields), omitted: 0 };
         };
         let copied = object.length().min(self.reach.elements);
-        let member = |(index, name): (usize, &Arc<str>)| {
+        let member = |(index, &name): (usize, &&'static str)| {
             let value = object.get_value(self.thread, object.element_offset(index), element);
-            Variable { name: name.clone(), value: self.value(value, element.letter()) }
+            Variable { name, value: self.value(value, element.letter()) }
         };
         Contents {
             members: ELEMENT_NAMES[..copied].iter().enumerate().map(member).collect(),
@@ -190,9 +193,9 @@ impl Reader<'_> {
         }
     }
 
-    fn fields(&mut self, holder: Object, fields: &[(Arc<str>, &'static Field)]) -> Vec<Variable> {
-        let read = |(name, field): &(Arc<str>, &Field)| Variable {
-            name: name.clone(),
+    fn fields(&mut self, holder: Object, fields: &[(&'static str, &'static Field)]) -> Vec<Variable> {
+        let read = |&(name, field): &(&'static str, &Field)| Variable {
+            name,
             value: self.value(holder.get_field(self.thread, field), field.element.letter()),
         };
         fields.iter().map(read).collect()

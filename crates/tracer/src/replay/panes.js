@@ -43,7 +43,15 @@ function mark(pane, current, isRelated) {
     row.classList.toggle("current", at === current);
     row.classList.toggle("related", isRelated(at));
   });
-  const row = pane.children[current];
+  reveal(pane, pane.children[current]);
+}
+
+/**
+ * Scrolls a pane so that a row is well inside it.
+ * @param {HTMLElement} pane
+ * @param {Element | null | undefined} row
+ */
+function reveal(pane, row) {
   if (!(row instanceof HTMLElement)) return;
   const top = row.offsetTop - pane.scrollTop;
   if (top < row.offsetHeight || top > pane.clientHeight - 2 * row.offsetHeight) {
@@ -130,6 +138,7 @@ export class Panes {
         return this.rows(step, `${prefix}${name} = `, value, changed, unfolded);
       });
     fill("locals", [...variables("", step.locals, earlier?.locals), ...variables("static ", step.statics, earlier?.statics)]);
+    reveal(byId("locals"), byId("locals").querySelector(".changed"));
   }
 
   /**

@@ -116,7 +116,7 @@ impl Recording {
     fn add_object(&mut self, id: ObjectId, contents: &Arc<Contents>) {
         let now = self.steps.len();
         let mut life = self.objects.remove(&id).unwrap_or_else(|| Life {
-            names: self.list(&contents.members, |recording, member| [recording.text(&member.name)]),
+            names: self.list(&contents.members, |recording, member| [recording.text(member.name)]),
             omitted: contents.omitted,
             changes: vec![Vec::new(); contents.members.len()],
             ..Life::default()
@@ -139,7 +139,7 @@ impl Recording {
     }
 
     fn variable(&mut self, variable: &Variable) -> [usize; 2] {
-        [self.text(&variable.name), self.value(&variable.value)]
+        [self.text(variable.name), self.value(&variable.value)]
     }
 
     fn text(&mut self, text: &str) -> usize {

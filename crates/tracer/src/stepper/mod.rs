@@ -17,7 +17,7 @@ mod view;
 pub(crate) use goal::Position;
 pub use view::restore_terminal;
 
-use crate::event::Event;
+use crate::event::{Action, Event};
 use crate::sources::Sources;
 use crate::step::Step;
 use command::Motion;
@@ -123,6 +123,12 @@ impl Stepper {
     pub fn hold(&self, step: Step, thrown: &[Arc<str>]) -> Release {
         let (step, mut state) = (Arc::new(step), self.state.lock());
         let position = Position::from(&*step);
+        // An exception is stopped at once, and not again in each caller that it passes through.
+        let is_old =
+            |(exception, depth): &(_, usize)| step.frame.stack.last() == Some(exception) && step.depth < *depth;
+        if !thrown.is_empty() && state.last_throw.as_ref().is_some_and(is_old) {
+            return Release::Run;
+        }
         let (mut has_waited, mut was_shown) = (false, false);
         state.held.insert(position.thread, step.clone());
         let release = loop {
@@ -138,7 +144,7 @@ impl Stepper {
                 if has_waited {
                     break Release::CopyAgain;
                 }
-                arrive(&mut state, Step::clone(&step), stop);
+                arrive(&mut state, Step::clone(&step), stop, !thrown.is_empty());
                 self.publish(&state);
                 was_shown = true;
             } else {
@@ -252,8 +258,12 @@ fn waits_for_others(state: &State, position: Position) -> bool {
 }
 
 /// Shows a step, and stops there unless the move is to be repeated.
-fn arrive(state: &mut State, mut step: Step, stop: Stop) {
+fn arrive(state: &mut State, mut step: Step, stop: Stop, is_throw: bool) {
     step.notes = state.notes.take(step.thread.id);
+    if let (true, Some(exception)) = (is_throw, step.frame.stack.last()) {
+        step.notes = vec![Action::Throw(step.frame.place.clone(), exception.clone()).to_string()];
+        state.last_throw = Some((exception.clone(), step.depth));
+    }
     step.output_length = state.output.length();
     if let Stop::Breakpoint(number) = stop {
         step.notes.extend(state.breakpoints.get_key_value(&number).map(describe_breakpoint));

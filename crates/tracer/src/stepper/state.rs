@@ -8,6 +8,7 @@ use super::input::ProgramInput;
 use crate::output::Output;
 use crate::step::{Notes, Step};
 use crate::text::Commas;
+use crate::value::Value;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
@@ -28,6 +29,8 @@ pub(crate) struct State {
     pub breakpoints: BTreeMap<usize, Breakpoint>,
     /// Where each thread that waits for the user stands, by its id.
     pub held: BTreeMap<u64, Arc<Step>>,
+    /// The exception that was last stopped at, and the depth of that stop.
+    pub last_throw: Option<(Value, usize)>,
     pub notes: Notes,
     pub output: Output,
     pub input: ProgramInput,
@@ -42,6 +45,7 @@ impl State {
             history: History::default(),
             breakpoints: BTreeMap::new(),
             held: BTreeMap::new(),
+            last_throw: None,
             notes: Notes::default(),
             output: Output::default(),
             input,
@@ -161,8 +165,8 @@ pub(crate) fn describe_breakpoint((number, breakpoint): (&usize, &Breakpoint)) -
 fn print(step: &Step, path: &str) -> Result<Vec<String>, String> {
     let stack = format!("stack [{}]", Commas(&step.frame.stack));
     let describe = |indent, name: &str, value| format!("{indent}{name} = {}", step.preview(value));
-    let locals = step.frame.locals.iter().map(|local| describe("", &local.name, &local.value));
-    let statics = step.statics.iter().map(|field| describe("static ", &field.name, &field.value));
+    let locals = step.frame.locals.iter().map(|local| describe("", local.name, &local.value));
+    let statics = step.statics.iter().map(|field| describe("static ", field.name, &field.value));
     let value = match (step.evaluate(path), path) {
         (Ok(value), _) => value,
         (_, "") => return Ok([stack].into_iter().chain(locals).chain(statics).collect()),
@@ -172,7 +176,7 @@ fn print(step: &Step, path: &str) -> Result<Vec<String>, String> {
     };
     let mut lines = vec![format!("{path} = {value}")];
     if let Some(contents) = step.contents(&value) {
-        lines.extend(contents.members.iter().map(|member| describe("  ", &member.name, &member.value)));
+        lines.extend(contents.members.iter().map(|member| describe("  ", member.name, &member.value)));
         lines.extend((contents.omitted > 0).then(|| format!("  and {} more", contents.omitted)));
     }
     Ok(lines)

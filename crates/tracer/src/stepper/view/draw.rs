@@ -35,6 +35,10 @@ impl View<'_> {
         for (pane, area) in Pane::ALL.into_iter().zip([source, bytecode, stack, variables, calls, output]) {
             self.draw_pane(pane, step, state, area, screen);
         }
+        if state.status() != Status::Stopped && state.history.behind() == 0 {
+            // The program has left this step behind.
+            [code, values].into_iter().for_each(|area| screen.set_style(area, Style::reset().dim()));
+        }
         self.explanation(step, state).render(explanation, screen);
         self.footer().render(keys, screen);
         if let Ok(lines @ [_, _, ..]) = self.answer.as_deref() {
@@ -49,15 +53,16 @@ impl View<'_> {
         let file = crate::printable(step.frame.place.method.source_file.as_deref().unwrap_or("Source"));
         let title = match pane {
             Pane::Source => &*file,
-            Pane::Bytecode => "Bytecode",
+            Pane::Bytecode => "Bytecode (▶ runs next)",
             Pane::Stack => "Stack, top first",
             Pane::Variables => "Locals and statics",
             Pane::Calls => "Calls and monitors",
             Pane::Output => "Output",
         };
-        let title = format!(" {title} ");
-        let title = if pane == self.focus { title.reversed().not_dim() } else { title.bold().not_dim() };
-        let block = Block::new().borders(Borders::TOP).border_style(Style::new().dim()).title(title);
+        let title = Span::from(title);
+        let title =
+            if pane == self.focus { title.cyan().bold().underlined().not_dim() } else { title.bold().not_dim() };
+        let block = titled(title);
         let inner = block.inner(area);
         block.render(area, screen);
         let rows = self.rows(pane, state);
@@ -83,19 +88,21 @@ impl View<'_> {
 
     fn explanation(&self, step: &Step, state: &State) -> Paragraph<'static> {
         let instruction = step.frame.place.instruction();
-        let mut meaning = Line::from_iter([instruction.text().bold(), ": ".into(), instruction.meaning.into()]);
+        let (mut title, mut meaning) = (instruction.text(), instruction.meaning);
         let news = match (&self.answer, state.status()) {
             (Err(error), _) => crate::printable(error).into_owned().red(),
             (Ok(lines), _) if lines.len() == 1 => crate::printable(&lines[0]).into_owned().green(),
             (_, Status::Running) => "Running. Ctrl-C pauses.".green(),
             (_, Status::Ended(status)) if state.history.behind() == 0 => {
-                meaning = Line::from("← looks back over the steps; q quits.");
+                (title, meaning) = ("The end".to_owned(), "← looks back over the steps; q quits.");
                 format!("The program has ended with exit status {status}.").green().bold()
             }
             _ => step.notes.join("; ").green(),
         };
-        let lines = if news.content.is_empty() { vec![meaning] } else { vec![news.into(), meaning] };
-        Paragraph::new(lines).wrap(Wrap { trim: true }).block(Block::new().padding(Padding::left(1)))
+        let lines = if news.content.is_empty() { vec![meaning.into()] } else { vec![news.into(), Line::from(meaning)] };
+        Paragraph::new(lines)
+            .wrap(Wrap { trim: true })
+            .block(titled(title.yellow().bold().not_dim()).padding(Padding::left(1)))
     }
 
     fn footer(&self) -> Paragraph<'static> {
@@ -114,6 +121,12 @@ impl View<'_> {
         let prompt = Line::from_iter([prompt.bold(), crate::printable(typed).into_owned().into(), " ".reversed()]);
         Paragraph::new(vec![prompt, keys(hint)])
     }
+}
+
+/// A rule across the top of an area, with a title on it.
+fn titled(title: Span) -> Block {
+    let title = Line::from_iter([" ".into(), title, " ".into()]);
+    Block::new().borders(Borders::TOP).border_style(Style::new().dim()).title(title)
 }
 
 fn draw_title(step: &Step, state: &State, area: Rect, screen: &mut Buffer) {

@@ -29,6 +29,8 @@ const PAGE: isize = 8;
 const SIGNALLED: std::ops::RangeInclusive<i32> = 129..=159;
 
 const KEYS: &str = "\
+▶ marks what runs next, and » what the last move changed.
+
 s or →       step: run one instruction, following calls into your own code
 ← or p       show the step before; moving forward retraces the same steps
 n            next: run one instruction, and the whole of a call
@@ -177,8 +179,13 @@ impl<'a> View<'a> {
     /// The row of a pane that the cursor is on, or else the one that matters most.
     fn chosen(&self, pane: Pane, rows: &[Row]) -> usize {
         let last = rows.len().saturating_sub(1);
-        let natural =
-            || if pane == Pane::Output { last } else { rows.iter().position(|row| row.is_current).unwrap_or(0) };
+        let natural = || {
+            if pane == Pane::Output {
+                last
+            } else {
+                rows.iter().position(|row| row.is_current || row.is_changed).unwrap_or(0)
+            }
+        };
         self.cursor.filter(|_| pane == self.focus).unwrap_or_else(natural).min(last)
     }
 

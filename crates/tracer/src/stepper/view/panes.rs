@@ -32,6 +32,8 @@ pub(super) struct Row {
     pub line: Line<'static>,
     /// Whether the program is here.
     pub is_current: bool,
+    /// Whether the last move changed it.
+    pub is_changed: bool,
     pub target: Option<Target>,
 }
 
@@ -45,7 +47,7 @@ pub(super) enum Target {
 
 impl<T: Into<Line<'static>>> From<T> for Row {
     fn from(line: T) -> Row {
-        Row { line: line.into(), is_current: false, target: None }
+        Row { line: line.into(), is_current: false, is_changed: false, target: None }
     }
 }
 
@@ -88,7 +90,7 @@ impl View<'_> {
             let margin = margin(marked.iter().any(|line| usize::from(*line) == number), is_current);
             let line =
                 Line::from_iter(margin.into_iter().chain([format!("{number:>digits$} ").dim(), narrow(text).into()]));
-            Row { line, is_current, target: Some(Target::Line(number)) }
+            Row { is_current, target: Some(Target::Line(number)), ..line.into() }
         };
         (1..).zip(source.iter()).map(row).collect()
     }
@@ -97,6 +99,12 @@ impl View<'_> {
 /// Halves the indentation, for a pane that is half a terminal wide.
 fn narrow(line: &str) -> String {
     line[(line.len() - line.trim_start_matches(' ').len()) / 2..].to_owned()
+}
+
+/// Leaves out the package that operands start with. The explanation has it.
+fn without_package(operands: &str) -> &str {
+    let class = operands.split(['.', ':', '"', '[', ' ']).next().unwrap_or_default();
+    &operands[class.rfind('/').map_or(0, |slash| slash + 1)..]
 }
 
 fn margin(has_breakpoint: bool, is_current: bool) -> [Span<'static>; 2] {
@@ -110,9 +118,13 @@ fn bytecode(here: &Place, state: &State) -> Vec<Row> {
         let has_breakpoint = state.breakpoints.values().any(|breakpoint| breakpoint.is_at(&place));
         let op =
             if instruction.line == here.instruction().line { instruction.op.bold() } else { instruction.op.into() };
-        let text = [format!("{:>3} ", instruction.pc).dim(), op, format!(" {}", instruction.operands).into()];
+        let text = [
+            format!("{:>3} ", instruction.pc).dim(),
+            op,
+            format!(" {}", without_package(&instruction.operands)).into(),
+        ];
         let line = Line::from_iter(margin(has_breakpoint, index == here.index).into_iter().chain(text));
-        Row { line, is_current: index == here.index, target: Some(Target::Offset(instruction.pc)) }
+        Row { is_current: index == here.index, target: Some(Target::Offset(instruction.pc)), ..line.into() }
     };
     (0..here.method.instructions.len()).map(row).collect()
 }
@@ -157,12 +169,12 @@ impl Tree<'_> {
         let handle = id.map_or("", |_| if is_open { "▾ " } else { "▸ " });
         let text = if is_open { value.to_string() } else { self.step.preview(value) };
         let line = Line::from_iter([
-            if changed { "*".yellow().bold() } else { " ".into() },
+            if changed { "»".yellow().bold() } else { " ".into() },
             format!("{}{label}", "  ".repeat(level)).into(),
             handle.dim(),
             if changed { text.yellow().bold() } else { text.cyan() },
         ]);
-        self.rows.push(Row { line, is_current: false, target: id.map(Target::Object) });
+        self.rows.push(Row { is_changed: changed, target: id.map(Target::Object), ..line.into() });
         if let Some(contents) = contents.filter(|_| is_open) {
             self.unfolded.extend(id);
             self.add_all(level + 1, "", &contents.members, earlier.map(|earlier| &*earlier.members));
