@@ -29,7 +29,8 @@ pub use builtin_loaders::application_class_path;
 pub struct Natives;
 
 /// Every native that is written in Rust.
-const TABLES: &[&[&[declare::ClassNatives]]] = &[lang::TABLES, reflect::TABLES, invoke::TABLES, management::TABLES, &[unsupported::NATIVES]];
+const TABLES: &[&[&[declare::ClassNatives]]] =
+    &[lang::TABLES, reflect::TABLES, invoke::TABLES, management::TABLES, &[unsupported::NATIVES]];
 
 /// The Rust function for a native method of the JDK, if there is one.
 pub fn builtin(class: &[u8], name: &[u8], descriptor: &[u8]) -> Option<Native> {

@@ -32,7 +32,10 @@ impl Mode {
             Mode::Trace => "--trace --trace-file=/dev/null".to_owned(),
             Mode::Stress => {
                 let usual = env::var("RJVM_TEST_STRESS").unwrap_or(DEFAULT_STRESS_INTERVAL.to_owned());
-                format!("-XX:StressGCInterval={} -XX:+VerifyHeap", program.header("stress").unwrap_or(&usual))
+                format!(
+                    "-XX:StressGCInterval={} -XX:+VerifyHeap -XX:HotThreshold=2",
+                    program.header("stress").unwrap_or(&usual)
+                )
             }
         }
     }

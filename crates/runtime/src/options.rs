@@ -13,6 +13,8 @@ pub struct Options {
     pub stack_size: usize,
     /// Collects at every so many allocations, to find references that the collector is not shown.
     pub stress_interval: Option<u32>,
+    /// How often a method is called, or one of its loops turns, before it is lowered as hot.
+    pub hot_threshold: u32,
     /// Checks the heap after each collection.
     pub verify_heap: bool,
     /// Whether `System.gc` collects.
@@ -79,6 +81,7 @@ impl Default for Options {
             min_heap: 0,
             stack_size: 1 << 20,
             stress_interval: None,
+            hot_threshold: 400,
             verify_heap: false,
             explicit_gc: true,
             finalization: true,

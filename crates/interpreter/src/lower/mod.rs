@@ -30,9 +30,6 @@ use emit::{Emitter, Label};
 use inline::{Fallback, Join, Sequel};
 use stack::Entry;
 
-/// How often a method is called, or one of its loops turns, before it is lowered as hot.
-const HOT: u32 = 400;
-
 /// A method whose bytecode is being lowered: the outermost one, or one that is being inlined.
 #[derive(Clone, Copy)]
 struct Activation {
@@ -173,13 +170,14 @@ fn lower(method: &'static Method, tier: Tier, transfer: Option<Bci>) -> Option<&
 /// Hot code is lowered again when parts that had never run turn out hot. Each time takes longer to be earned, so the
 /// time spent on lowering stays a small part of the time spent running.
 fn patience(method: &Method, tier: Tier) -> Option<u32> {
+    let threshold = vm().options.hot_threshold;
     match tier {
         Tier::Observed => None,
-        Tier::Cold => Some(HOT),
+        Tier::Cold => Some(threshold),
         Tier::Hot => {
             let size = method.entry().code().map_or(0, |code| code.words().len() as u32);
             let generation = method.codes().count() as u32;
-            (generation < 32).then(|| HOT.max(size).saturating_mul(1 << (generation / 2)))
+            (generation < 32).then(|| threshold.saturating_mul((1 + size / 400) << (generation / 2)))
         }
     }
 }

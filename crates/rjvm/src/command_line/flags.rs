@@ -7,7 +7,7 @@ use crate::spelling;
 
 /// The flags of HotSpot 17, 21 and 25. One that takes a value ends with `=`.
 const HOTSPOT_FLAGS: &str = include_str!("hotspot_flags.txt");
-const OWN_FLAGS: [&str; 3] = ["StressGC", "StressGCInterval=", "VerifyHeap"];
+const OWN_FLAGS: [&str; 4] = ["HotThreshold=", "StressGC", "StressGCInterval=", "VerifyHeap"];
 
 /// Applies what follows `-XX:`. Returns `false` if no flag has that name.
 pub fn apply(options: &mut Options, setting: &str) -> Result<bool, UsageError> {
@@ -57,6 +57,7 @@ fn assign(options: &mut Options, name: &str, value: &str) -> Option<()> {
             options.processors = value.parse::<i32>().ok()?.try_into().ok().filter(|&count| count > 0);
         }
         "MaxJavaStackTraceDepth" => options.max_stack_trace_depth = if size? == 0 { usize::MAX } else { size? },
+        "HotThreshold" => options.hot_threshold = size?.try_into().ok().filter(|&count| count > 0)?,
         "StressGCInterval" => options.stress_interval = Some(size?.try_into().ok().filter(|&every| every > 0)?),
         _ => {}
     }

@@ -11,6 +11,9 @@ use parking_lot::Mutex;
 use super::{Event, Fp, Statistics, Thread};
 use crate::{Ip, Object, Result, exceptions, vm};
 
+/// So many ended threads keep their stacks for the next ones, which saves mapping them anew.
+const SPARE_STACKS: usize = 2;
+
 /// Every attached thread.
 #[derive(Default)]
 pub struct Threads {
@@ -157,8 +160,11 @@ impl Thread {
         threads.allocated_by_ended.fetch_add(self.statistics.take().allocated, Relaxed);
         drop(all);
         self.handles.clear();
-        self.stack.unmap();
-        threads.spare.lock().push(this);
+        let mut spare = threads.spare.lock();
+        spare.push(this);
+        if let Some(position) = spare.len().checked_sub(SPARE_STACKS + 1) {
+            spare[position].0.stack.unmap();
+        }
     }
 
     /// Undoes a registration whose OS thread could not be started.

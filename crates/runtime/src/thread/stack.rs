@@ -116,17 +116,23 @@ pub(super) struct Stack {
 impl Stack {
     pub(super) fn map(&self, stack_size: usize) -> bool {
         let size = stack_size.saturating_mul(BYTES_PER_XSS_BYTE).saturating_add(MARGIN);
+        if size == self.size.get() {
+            return true;
+        }
+        self.unmap();
         let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE | libc::MAP_STACK;
         // SAFETY: a new anonymous mapping overlaps nothing.
         let base = unsafe { libc::mmap(std::ptr::null_mut(), size, libc::PROT_READ | libc::PROT_WRITE, flags, -1, 0) };
         self.base.set(base as usize);
-        self.size.set(size);
+        self.size.set(if base == libc::MAP_FAILED { 0 } else { size });
         base != libc::MAP_FAILED
     }
 
     pub(super) fn unmap(&self) {
-        // SAFETY: the thread has ended, so no frame is in the mapping.
-        unsafe { libc::munmap(self.base.get() as *mut _, self.size.get()) };
+        if self.size.get() != 0 {
+            // SAFETY: the thread has ended, so no frame is in the mapping.
+            unsafe { libc::munmap(self.base.get() as *mut _, self.size.take()) };
+        }
     }
 
     pub(super) fn limit(&self) -> usize {
