@@ -34,5 +34,6 @@ public class Proxies {
         Show.thrownClass("wrong result", () -> service.hashCode());
         Object open = Proxy.newProxyInstance(null, new Class<?>[] {Callable.class}, handler);
         Show.value("boot loader", () -> ((Callable<?>) open).call() + " " + open.getClass().getModule().isNamed());
+        Show.line("packages", java.util.Arrays.asList(Package.getPackages()).contains(Object.class.getPackage()));
     }
 }

@@ -140,8 +140,10 @@ fn boot_packages(thread: &Thread) -> Result<Object> {
 fn boot_package_location(thread: &Thread, package: Object) -> Result<Option<Object>> {
     let (package, classes) = (package.to_mutf8(), vm().universe.boot_loader.loaded_classes());
     let Some(class) = classes.into_iter().find(|class| class.package() == package) else { return Ok(None) };
-    if let Some(module) = class.module.name() {
-        return thread.new_string(&format!("jrt:/{module}")).map(Some);
+    if class.module.name().is_some() {
+        // A proxy's module has no location.
+        let location = class.module.details.lock().1.clone();
+        return location.map(|location| thread.new_string(&location)).transpose();
     }
     let found = vm().boot_class_path.find_class(&mutf8::to_string_lossy(class.name)).ok().flatten();
     found.map(|found| os_string(thread, found.entry.path().as_os_str())).transpose()
