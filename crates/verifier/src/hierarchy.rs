@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use classfile::AccessFlags;
+use classfile::{AccessFlags, ClassFile};
 
 use crate::report::{Result, fault};
 
@@ -53,16 +53,35 @@ pub(crate) trait Classes {
 
 /// Answers from a [`Hierarchy`], keeping the error of a failed load for the caller.
 pub(crate) struct Inquiry<'a, H: Hierarchy> {
-    pub hierarchy: &'a mut H,
+    hierarchy: &'a mut H,
     /// The name in the class file, by which a hidden class cannot be loaded.
-    pub this_name: &'a [u8],
+    this_name: &'a [u8],
     pub load_error: Option<H::Error>,
+    aliases: Vec<(Vec<u8>, H::Class)>,
 }
 
-impl<H: Hierarchy> Inquiry<'_, H> {
+impl<'a, H: Hierarchy> Inquiry<'a, H> {
+    pub fn new(hierarchy: &'a mut H, class: &ClassFile<'a>) -> Self {
+        Self { hierarchy, this_name: class.name().unwrap_or_default(), load_error: None, aliases: Vec::new() }
+    }
+
+    /// A name for a class that was found as a superclass. Its own name will not do: to this class's loader that may
+    /// mean another class, or none. No real name has a semicolon.
+    fn alias(&mut self, class: H::Class) -> Vec<u8> {
+        if let Some((alias, _)) = self.aliases.iter().find(|&&(_, known)| known == class) {
+            return alias.clone();
+        }
+        let alias = [self.hierarchy.name(class), format!(";{}", self.aliases.len()).as_bytes()].concat();
+        self.aliases.push((alias.clone(), class));
+        alias
+    }
+
     fn load(&mut self, name: &[u8]) -> Result<H::Class> {
         if name == self.this_name {
             return Ok(self.hierarchy.this_class());
+        }
+        if let Some(&(_, class)) = self.aliases.iter().find(|(alias, _)| alias == name) {
+            return Ok(class);
         }
         self.hierarchy.load(name).map_err(|error| {
             self.load_error = Some(error);
@@ -91,9 +110,15 @@ impl<H: Hierarchy> Classes for Inquiry<'_, H> {
     }
 
     fn common_superclass(&mut self, first: &[u8], second: &[u8]) -> Result<Vec<u8>> {
-        let lineages = [self.load(first)?, self.load(second)?].map(|class| self.lineage(class).collect::<Vec<_>>());
-        let shared = lineages[0].iter().rev().zip(lineages[1].iter().rev()).take_while(|(a, b)| a == b).last();
-        Ok(shared.map_or(b"java/lang/Object".as_slice(), |(&class, _)| self.hierarchy.name(class)).to_vec())
+        let classes = [self.load(first)?, self.load(second)?];
+        let lineages = classes.map(|class| self.lineage(class).collect::<Vec<_>>());
+        let shared = lineages[0].iter().rev().zip(lineages[1].iter().rev()).take_while(|(a, b)| a == b).skip(1).last();
+        Ok(match shared.map(|(&class, _)| class) {
+            None => b"java/lang/Object".into(),
+            Some(class) if class == classes[0] => first.into(),
+            Some(class) if class == classes[1] => second.into(),
+            Some(class) => self.alias(class),
+        })
     }
 
     fn has_superclass(&self, name: &[u8]) -> bool {

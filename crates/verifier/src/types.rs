@@ -199,7 +199,8 @@ impl<'a> Names<'a> {
             Type::UNINITIALIZED_THIS => "uninitializedThis",
             _ => match ElementType::PRIMITIVES.get((it.0 % DIMENSION) as usize) {
                 Some(primitive) => primitive.name(),
-                None => &source_name(self.name(it)),
+                // What follows a semicolon only tells aliases apart.
+                None => &source_name(self.name(it).split(|&byte| byte == b';').next().unwrap_or_default()),
             },
         };
         element.to_owned() + &"[]".repeat(it.dimensions())

@@ -19,7 +19,7 @@ pub enum Failure<E> {
 
 /// Verifies every method of a class that has passed [`ClassFile::check_format`].
 pub fn verify<H: Hierarchy>(class: &ClassFile, hierarchy: &mut H) -> Result<(), Failure<H::Error>> {
-    let mut inquiry = Inquiry { hierarchy, this_name: class.name().unwrap_or_default(), load_error: None };
+    let mut inquiry = Inquiry::new(hierarchy, class);
     let verdict = verify_class(class, &mut inquiry);
     verdict.map_err(|error| inquiry.load_error.map_or(Failure::Rejected(error), Failure::Load))
 }
@@ -60,7 +60,7 @@ impl<E> MethodTypes<E> {
 
 /// Verifies one method and keeps the types before each instruction, to show them.
 pub fn method_types<H: Hierarchy>(class: &ClassFile, method: &Member, hierarchy: &mut H) -> MethodTypes<H::Error> {
-    let mut inquiry = Inquiry { hierarchy, this_name: class.name().unwrap_or_default(), load_error: None };
+    let mut inquiry = Inquiry::new(hierarchy, class);
     let (verdict, seen) = match Flow::new(class, Some(&mut inquiry), Driver::Checking) {
         Ok(mut flow) => {
             flow.is_recording = true;
