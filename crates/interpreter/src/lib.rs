@@ -29,6 +29,11 @@ use runtime::{Fp, Interpreter, Method, Result, Resumption, Thread};
 #[cfg(feature = "count-runs")]
 pub use fusion::counting::write_counts;
 
+/// Lowers a verified method that has a body at each tier in turn, without running it. It is for the fuzzer.
+pub fn lower_at_each_tier(method: &'static Method) {
+    lower::lower_first(method).and_then(|_| lower::lower_hot(method, classfile::Bci(0)));
+}
+
 /// The interpreter, as the runtime calls it.
 pub struct Threaded;
 
