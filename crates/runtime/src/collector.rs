@@ -179,6 +179,7 @@ impl RootSet<'_> {
 
 impl Vm {
     /// How many collections there have been. While that stays the same, so does every object's address.
+    #[inline]
     pub fn collections(&self) -> u64 {
         self.collector.count.load(Relaxed)
     }

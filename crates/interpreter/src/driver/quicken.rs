@@ -1,7 +1,9 @@
 //! Resolves the constant of a placeholder step when that is first reached, and rewrites the step.
 
+use std::cell::Cell;
+
 use classfile::{ConstantIndex, Instruction, InvokeKind, Kind, MethodDescriptor};
-use runtime::{Class, Dispatch, Link, Method, Result, Thread, Value, exceptions, is_linked_by_library};
+use runtime::{Class, Dispatch, Ip, Link, Method, Result, Thread, Value, exceptions, is_linked_by_library, vm};
 
 use super::{current_instruction, rewrite};
 use crate::forms::{self, Operand};
@@ -12,15 +14,51 @@ use crate::steps::object::NewArray;
 /// A placeholder's operands are all in slots.
 const SLOT: Operand = Operand::Slot(0);
 
+/// A placeholder whose operands are filled in, but whose class this thread is still initialising.
+#[derive(Clone, Copy)]
+struct Provisional {
+    ip: Ip,
+    /// The number of collections so far, since one may unload the code and the class.
+    collections: u64,
+    form: Form,
+    class: &'static Class,
+}
+
+const PROVISIONAL_STEPS: usize = 61;
+
+thread_local! {
+    /// Spares a loop in a static initialiser from resolving its steps again at each turn.
+    static PROVISIONAL: [Cell<Option<Provisional>>; PROVISIONAL_STEPS] = const { [const { Cell::new(None) }; _] };
+}
+
 /// Returns the handler to run the step with, this once. That lets a thread use a class that it is still initialising
 /// while the step stays a placeholder, which makes other threads wait.
+#[inline]
 pub(super) fn quicken(thread: &Thread) -> Result<Option<Form>> {
+    let ip = thread.ip.get();
+    match PROVISIONAL.with(|steps| steps[ip.0 as usize % PROVISIONAL_STEPS].get()) {
+        Some(step)
+            if (step.ip, step.collections) == (ip, vm().collections())
+                && step.class.is_being_initialized_by(thread) =>
+        {
+            Ok(Some(step.form))
+        }
+        _ => resolve(thread),
+    }
+}
+
+#[inline(never)]
+fn resolve(thread: &Thread) -> Result<Option<Form>> {
     let (activation, instruction) = current_instruction(thread);
     let (method, class) = (activation.method, activation.method.class);
     let step = Machine::restore(thread);
     let become_once_initialized = |needed: &'static Class, form: Form, words: &[u32]| {
         needed.initialize(thread)?;
         rewrite(step, needed.is_initialized().then_some(form), words);
+        if !needed.is_initialized() {
+            let step = Provisional { ip: step.position(), collections: vm().collections(), form, class: needed };
+            PROVISIONAL.with(|steps| steps[step.ip.0 as usize % PROVISIONAL_STEPS].set(Some(step)));
+        }
         Ok(Some(form))
     };
     let become_now = |form: Form, words: &[u32]| {

@@ -25,6 +25,7 @@ intrinsics! { NUMBERS:
         "tan(D)D" => try Tan(a: f64) { a.is_finite().then(|| a.tan()) }
         "exp(D)D" => sure Exp(a: f64) { a.exp() }
         "log(D)D" => try Log(a: f64) { (a > 0.0).then(|| a.ln()) }
+        "log10(D)D" => try Log10(a: f64) { (a > 0.0).then(|| a.log10()) }
         "pow(DD)D" => try Pow(a: f64, b: f64) { if b == 2.0 { Some(a * a) } else { b.is_finite().then(|| a.powf(b)) } }
         "multiplyHigh(JJ)J" => sure MultiplyHigh(a: i64, b: i64) { ((i128::from(a) * i128::from(b)) >> 64) as i64 }
         "unsignedMultiplyHigh(JJ)J" => sure UnsignedMultiplyHigh(a: i64, b: i64) {
@@ -71,6 +72,13 @@ intrinsics! { NUMBERS:
         "doubleToLongBits(D)J" => try DoubleToCanonicalBits(a: f64) { (!a.is_nan()).then_some(a.to_bits() as i64) }
         "compare(DD)I" => try CompareDouble(a: f64, b: f64) { a.partial_cmp(&b).map(|_| a.total_cmp(&b) as i32) }
         "longBitsToDouble(J)D" => sure BitsToDouble(a: f64) { a }
+    }
+    "java/util/zip/CRC32" {
+        "update(II)I" => sure Crc32Byte(checksum: i32, byte: i32) {
+            const POLYNOMIAL: u32 = 0xedb8_8320;
+            let shift = |bits: u32, _| bits >> 1 ^ POLYNOMIAL & (bits & 1).wrapping_neg();
+            !(0..8).fold(!checksum as u32 ^ u32::from(byte as u8), shift) as i32
+        }
     }
     "jdk/internal/util/Preconditions" {
         "checkIndex(IILjava/util/function/BiFunction;)I" => try CheckIndex(index: i32, length: i32, _formatter: i32) {

@@ -82,7 +82,9 @@ impl Lowering {
         // Before Java 9 any method of a class could assign its final fields.
         let is_constant =
             field.is_final() && field.element != ElementType::Reference && field.class.file.version.major >= 53;
-        if let Some(thread) = Thread::current().filter(|_| is_constant && self.tier != Tier::Observed) {
+        // Test tools change users' constants through `Unsafe`. As on HotSpot, only hot code may miss that.
+        let folds = self.tier == Tier::Hot || self.tier == Tier::Cold && field.class.loader.is_boot();
+        if let Some(thread) = Thread::current().filter(|_| is_constant && folds) {
             let value =
                 thread.scope(|| field.class.existing_mirror(thread).map(|mirror| mirror.get_field(thread, field)));
             return self.push_value(value.expect("an initialised class has a mirror"));

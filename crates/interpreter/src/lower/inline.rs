@@ -5,7 +5,7 @@
 //! Nothing is assumed that could stop being true: a guard tests the receiver, and falls back to the real call.
 
 use classfile::{Bci, ElementType, Instruction, Kind};
-use runtime::{Class, Dispatch, Ip, Method, Scope};
+use runtime::{Class, Dispatch, Ip, Method, Scope, State};
 
 use super::emit::Label;
 use super::flow::outcomes;
@@ -75,7 +75,8 @@ pub(super) struct Fallback {
 impl Lowering {
     /// Lowers `method` in place of the call at hand, or says that this is not worth it.
     pub(super) fn substitute(&mut self, method: &'static Method, guard: Option<Guard>, dispatch: Dispatch) -> bool {
-        if is_observed(method) {
+        // A class that has no instance yet may not have been verified.
+        if method.class.state() < State::Linked || is_observed(method) {
             return false;
         }
         let intrinsic = intrinsics::find(method);
