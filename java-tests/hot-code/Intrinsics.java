@@ -98,7 +98,7 @@ public class Intrinsics {
 
     static void arrays() {
         for (int a : INTS) for (int b : INTS) {
-            if (a > 1000 || b > 1000 || a < -1000) continue;
+            if (Math.abs((long) a) > 1000 || Math.abs((long) b) > 1000) continue;
             int[] numbers = Arrays.copyOf(INTS, 33);
             byte[] bytes = TEXTS[8].repeat(2).getBytes(StandardCharsets.ISO_8859_1);
             note(() -> new Object[] {Arrays.copyOf(numbers, a), Arrays.copyOf(TEXTS, a).getClass(), TEXTS.clone()});
