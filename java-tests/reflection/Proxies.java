@@ -1,6 +1,7 @@
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 
@@ -34,6 +35,6 @@ public class Proxies {
         Show.thrownClass("wrong result", () -> service.hashCode());
         Object open = Proxy.newProxyInstance(null, new Class<?>[] {Callable.class}, handler);
         Show.value("boot loader", () -> ((Callable<?>) open).call() + " " + open.getClass().getModule().isNamed());
-        Show.line("packages", java.util.Arrays.asList(Package.getPackages()).contains(Object.class.getPackage()));
+        Show.line("packages", List.of(Package.getPackages()).contains(Object.class.getPackage()));
     }
 }

@@ -129,9 +129,11 @@ fn find_boot_class(thread: &Thread, name: Option<Object>) -> Result<Option<&'sta
     name.map_or(Ok(None), |name| vm().universe.boot_loader.load(thread, &internal_name(name)))
 }
 
-/// The packages in which the boot loader has defined a class.
+/// The packages in which the boot loader has defined a class, except those of proxies, whose modules have no location.
 fn boot_packages(thread: &Thread) -> Result<Object> {
-    let packages: BTreeSet<_> = vm().universe.boot_loader.loaded_classes().into_iter().map(Class::package).collect();
+    let is_located = |class: &&Class| class.module.name().is_none() || class.module.details.lock().1.is_some();
+    let classes = vm().universe.boot_loader.loaded_classes();
+    let packages: BTreeSet<_> = classes.into_iter().filter(is_located).map(Class::package).collect();
     let names =
         packages.into_iter().filter(|name| !name.is_empty()).map(|name| thread.new_string_mutf8(name).map(Some));
     thread.new_object_array(vm().known().string, &names.collect::<Result<Vec<_>>>()?)
@@ -141,7 +143,6 @@ fn boot_package_location(thread: &Thread, package: Object) -> Result<Option<Obje
     let (package, classes) = (package.to_mutf8(), vm().universe.boot_loader.loaded_classes());
     let Some(class) = classes.into_iter().find(|class| class.package() == package) else { return Ok(None) };
     if class.module.name().is_some() {
-        // A proxy's module has no location.
         let location = class.module.details.lock().1.clone();
         return location.map(|location| thread.new_string(&location)).transpose();
     }
