@@ -6,7 +6,7 @@
 
 use testkit::Jdk;
 
-use crate::RJVM;
+use crate::Vm;
 use crate::assembly::assemble;
 use crate::linker::{Group, reports};
 
@@ -33,11 +33,11 @@ pub fn groups() -> impl Iterator<Item = Group> {
     FILES.into_iter().flat_map(cases).map(|(_, group)| group)
 }
 
-fn check<'a>(cases: impl Iterator<Item = (&'a str, Group)>, jdks: &[Jdk], calls: u32) {
+fn check<'a>(cases: impl Iterator<Item = (&'a str, Group)>, jdks: &[Jdk], vm: Vm, calls: u32) {
     let (titles, groups): (Vec<_>, Vec<_>) = cases.unzip();
     let mut failures = Vec::new();
     for jdk in jdks {
-        let [hotspot, rjvm] = [jdk.bin("java"), RJVM.into()].map(|java| reports(jdk, java, calls, &groups, &[]));
+        let [hotspot, rjvm] = [Vm::HotSpot, vm].map(|vm| reports(jdk, vm, calls, &groups, &[]));
         for ((title, hotspot), rjvm) in titles.iter().zip(hotspot).zip(rjvm) {
             let mut expectations = title.split_once(" => ").expect(title).1.split(" ~ ");
             let (outcome, version) = (expectations.next().unwrap(), jdk.version);
@@ -56,13 +56,12 @@ fn check<'a>(cases: impl Iterator<Item = (&'a str, Group)>, jdks: &[Jdk], calls:
 
 #[test]
 fn written_cases_fare_as_specified() {
-    check(FILES.into_iter().flat_map(cases), Jdk::all(), 2);
+    check(FILES.into_iter().flat_map(cases), Jdk::all(), Vm::Rjvm, 2);
 }
 
 #[test]
 fn written_cases_fare_the_same_once_hot() {
-    let is_quick = |(_, group): &(&str, Group)| !group[0].1.windows(4).any(|bytes| bytes == b"\0\x02gc");
-    check(FILES.into_iter().flat_map(cases).filter(is_quick), &Jdk::all()[..1], 1000);
+    check(FILES.into_iter().flat_map(cases), &Jdk::all()[..1], Vm::Stressed, 6);
 }
 
 fn repeat(count: usize, piece: impl Fn(usize) -> String) -> String {
@@ -128,5 +127,5 @@ fn methods_at_the_limits_of_the_format_run() {
             repeat(20_000, |n| format!("field static f{n} J"))
         ),
     ];
-    check(cases(&texts.map(|text| format!("\n= {text}")).concat()), &Jdk::all()[..1], 2);
+    check(cases(&texts.map(|text| format!("\n= {text}")).concat()), &Jdk::all()[..1], Vm::Stressed, 3);
 }

@@ -1,13 +1,14 @@
 //! Handing many class files to one run of a VM, by way of `Linker.java`.
 
 use std::collections::BTreeSet;
-use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::Duration;
 use std::{env, fs};
 
 use testkit::{Jdk, Run};
+
+use crate::Vm;
 
 /// The outcome of a group in which the VM died or hung.
 pub const CRASH: &str = "crash";
@@ -40,8 +41,8 @@ impl Report {
     }
 }
 
-/// Runs `Linker` on the VM at `java`, with so many calls of each `test`.
-pub fn reports(jdk: &Jdk, java: impl AsRef<OsStr>, calls: u32, groups: &[Group], jars: &[PathBuf]) -> Vec<Report> {
+/// Runs `Linker` on a VM, with so many calls of each `test`.
+pub fn reports(jdk: &Jdk, vm: Vm, calls: u32, groups: &[Group], jars: &[PathBuf]) -> Vec<Report> {
     static LINKER: LazyLock<Vec<u8>> = LazyLock::new(|| {
         let classes =
             Jdk::oldest().compile(&[("Linker.java", include_str!("Linker.java"))], &["-Xlint:all", "-Werror"]);
@@ -54,7 +55,7 @@ pub fn reports(jdk: &Jdk, java: impl AsRef<OsStr>, calls: u32, groups: &[Group],
     // After a crash or a hang another run takes the remaining groups, so one fault does not hide the others.
     for _ in 0..MAX_CRASHES {
         fs::write(directory.path().join("groups"), serialize(&groups[reports.len()..])).unwrap();
-        let mut command = jdk.command(&java);
+        let mut command = vm.command(jdk);
         command.current_dir(directory.path()).arg("-cp").arg(&class_path).args([
             "Linker",
             &calls.to_string(),
@@ -70,7 +71,7 @@ pub fn reports(jdk: &Jdk, java: impl AsRef<OsStr>, calls: u32, groups: &[Group],
             return reports;
         }
     }
-    panic!("{} keeps crashing: {:?}", java.as_ref().display(), reports.last());
+    panic!("{vm:?} keeps crashing: {:?}", reports.last());
 }
 
 fn serialize(groups: &[Group]) -> Vec<u8> {

@@ -8,7 +8,34 @@ mod random;
 mod random_bytecode;
 mod random_programs;
 
-const RJVM: &str = env!("CARGO_BIN_EXE_rjvm");
+use std::process::Command;
+
+use testkit::Jdk;
+
+/// A VM to run on.
+#[derive(Clone, Copy, Debug)]
+enum Vm {
+    HotSpot,
+    Rjvm,
+    /// rjvm, inlining and fusing from a method's second call, and collecting and checking the heap often.
+    Stressed,
+}
+
+impl Vm {
+    fn command(self, jdk: &Jdk) -> Command {
+        let (program, options): (_, &[&str]) = match self {
+            Self::HotSpot => (jdk.bin("java"), &["-Xint"]),
+            Self::Rjvm => (env!("CARGO_BIN_EXE_rjvm").into(), &[]),
+            Self::Stressed => (
+                env!("CARGO_BIN_EXE_rjvm").into(),
+                &["-XX:HotThreshold=2", "-XX:StressGCInterval=2003", "-XX:+VerifyHeap"],
+            ),
+        };
+        let mut command = jdk.command(program);
+        command.args(options);
+        command
+    }
+}
 
 /// A number from the environment, with which a test that CI runs a slice of can be run at length.
 fn setting(variable: &str, default: u64) -> u64 {

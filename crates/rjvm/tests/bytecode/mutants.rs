@@ -13,7 +13,7 @@ use testkit::Jdk;
 
 use crate::linker::{CRASH, Group, reports};
 use crate::random::Random;
-use crate::{RJVM, hand_made, setting};
+use crate::{Vm, hand_made, setting};
 
 /// How many mutants one run of a VM gets.
 const BATCH: usize = 10_000;
@@ -28,8 +28,9 @@ fn mutants_link_or_fail_as_on_hotspot() {
     for start in (0..count).step_by(BATCH) {
         let (changes, mutants): (Vec<_>, Vec<_>) =
             (start..count.min(start + BATCH)).map(|_| mutant(random.pick(&subjects).clone(), &mut random)).unzip();
-        let expected = reports(jdk, jdk.bin("java"), 0, &mutants, &jars);
-        for ((change, expected), actual) in changes.iter().zip(expected).zip(reports(jdk, RJVM, 0, &mutants, &jars)) {
+        let expected = reports(jdk, Vm::HotSpot, 0, &mutants, &jars);
+        for ((change, expected), actual) in changes.iter().zip(expected).zip(reports(jdk, Vm::Rjvm, 0, &mutants, &jars))
+        {
             *outcomes.entry(expected.outcome.clone()).or_insert(0) += 1;
             assert_ne!(actual.outcome, CRASH, "{change}\n{}", actual.message);
             let links = expected.outcome == "links";
@@ -70,7 +71,7 @@ fn sound_subjects(jdk: &Jdk, jars: &[PathBuf], count: usize, random: &mut Random
         file[7] = file[7].min(*random.pick(&[45, 48, 49, 49, 50, 52, u8::MAX, u8::MAX, u8::MAX]));
         candidates.push(vec![(name, file)]);
     }
-    let verdicts = reports(jdk, jdk.bin("java"), 0, &candidates, jars);
+    let verdicts = reports(jdk, Vm::HotSpot, 0, &candidates, jars);
     candidates.into_iter().zip(verdicts).filter(|(_, it)| it.outcome == "links").map(|(group, _)| group).collect()
 }
 

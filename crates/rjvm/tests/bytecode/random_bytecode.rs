@@ -9,7 +9,7 @@ use testkit::Jdk;
 use crate::assembly::assemble;
 use crate::linker::reports;
 use crate::random::Random;
-use crate::{RJVM, setting};
+use crate::{Vm, setting};
 
 /// Locals 0 to 6 keep these kinds, named by the letters of their instructions. A reference is an `int[]`.
 const FIXED: [(usize, char); 5] = [(0, 'i'), (1, 'l'), (3, 'd'), (5, 'f'), (6, 'a')];
@@ -22,13 +22,13 @@ const SUPPORT: &str = "
     field static hash J field static round I field static shared I
     test J
       loop: s: getstatic T.round:I invokestatic T.m:(I)V e: next: getstatic T.round:I iconst_1 iadd dup
-      putstatic T.round:I sipush 1500 if_icmplt loop
+      putstatic T.round:I sipush 700 if_icmplt loop
       getstatic T.hash:J lconst_0 putstatic T.hash:J iconst_0 dup putstatic T.round:I putstatic T.shared:I lreturn
       h: pop lconst_1 invokestatic T.note:(J)V goto next catch s e h java/lang/RuntimeException
     method static note (J)V getstatic T.hash:J ldc2_w 31L lmul lload_0 ladd putstatic T.hash:J return
     method static mix (IJ)J iload_0 ifeq zero lload_1 iinc 0 3 iload_0 i2l lxor lreturn zero: lload_1 lreturn
     method static fresh (I)[I iconst_2 newarray int dup iconst_1 iload_0 iastore areturn
-    method static collect ()V getstatic T.round:I sipush 1499 if_icmpne no invokestatic java/lang/System.gc:()V no: return
+    method static collect ()V getstatic T.round:I sipush 699 if_icmpne no invokestatic java/lang/System.gc:()V no: return
     method static m (I)V limits 60 30
       iload_0 i2l ldc2_w -7046029254386353131L lmul lstore_1 iload_0 i2d dstore_3 iload_0 i2f fstore 5
       iload_0 invokestatic T.fresh:(I)[I astore 6";
@@ -39,17 +39,14 @@ fn random_bytecode_gives_the_same_results_as_on_hotspot() {
     let sources: Vec<_> = (first..first + setting("RJVM_METHODS", 80)).map(method).collect();
     for sources in sources.chunks(200) {
         let groups: Vec<_> = sources.iter().map(|source| assemble(&format!("{SUPPORT} {source}"))).collect();
-        let [hotspot, rjvm] = [jdk.bin("java"), RJVM.into()].map(|java| reports(jdk, java, 2, &groups, &[]));
+        let hotspot = reports(jdk, Vm::HotSpot, 2, &groups, &[]);
         assert!(hotspot.iter().all(|it| it.outcome.parse::<i64>().is_ok()), "the generator is wrong: {hotspot:?}");
-        let wrong: Vec<_> = (0..sources.len()).filter(|&n| hotspot[n].outcome != rjvm[n].outcome).collect();
-        if let Some(&n) = wrong.iter().min_by_key(|&&n| sources[n].len()) {
-            panic!(
-                "{} differ; the shortest:\n{}\nHotSpot: {:?}\nrjvm: {:?}",
-                wrong.len(),
-                sources[n],
-                hotspot[n],
-                rjvm[n]
-            );
+        for vm in [Vm::Rjvm, Vm::Stressed] {
+            let rjvm = reports(jdk, vm, 2, &groups, &[]);
+            let wrong = (0..sources.len()).filter(|&n| hotspot[n].outcome != rjvm[n].outcome);
+            if let Some(n) = wrong.min_by_key(|&n| sources[n].len()) {
+                panic!("the shortest that differs:\n{}\nHotSpot: {:?}\n{vm:?}: {:?}", sources[n], hotspot[n], rjvm[n]);
+            }
         }
     }
 }

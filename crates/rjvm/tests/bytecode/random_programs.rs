@@ -9,7 +9,7 @@ use std::time::Duration;
 use testkit::{Jdk, Run};
 
 use crate::random::Random;
-use crate::{RJVM, setting};
+use crate::{Vm, setting};
 
 const METHODS: usize = 40;
 const TYPES: [&str; 7] = ["int", "long", "float", "double", "byte", "char", "short"];
@@ -22,16 +22,20 @@ fn random_methods_give_the_same_results_as_on_hotspot() {
     let sources: Vec<_> = seeds.clone().map(|seed| (name(seed) + ".java", program(&name(seed), seed))).collect();
     let classes = jdk.compile(&sources.iter().map(|(file, text)| (&**file, &**text)).collect::<Vec<_>>(), &["-nowarn"]);
     for (seed, (_, source)) in seeds.zip(&sources) {
-        let expected = jdk.tool("java").args(["-Xint", "-cp"]).arg(classes.path()).arg(name(seed)).run_ok().stdout;
+        let run = |vm: Vm| {
+            vm.command(jdk).arg("-cp").arg(classes.path()).arg(name(seed)).run_with(b"", Duration::from_secs(120))
+        };
+        let expected = run(Vm::HotSpot).stdout;
         assert_eq!(expected.lines().count(), METHODS);
-        let mut rjvm = jdk.command(RJVM);
-        let actual = rjvm.arg("-cp").arg(classes.path()).arg(name(seed)).run_with(b"", Duration::from_secs(120));
-        let mut results = actual.stdout.lines();
-        if let Some(wrong) = expected.lines().position(|line| results.next() != Some(line)) {
-            let method = source.split("\n\n").find(|method| method.starts_with(&format!("static long m{wrong}(")));
-            panic!("{}.m{wrong} gives another result:\n{}\n{}", name(seed), method.unwrap(), actual.stderr);
+        for vm in [Vm::Rjvm, Vm::Stressed] {
+            let actual = run(vm);
+            let mut results = actual.stdout.lines();
+            if let Some(wrong) = expected.lines().position(|line| results.next() != Some(line)) {
+                let method = source.split("\n\n").find(|method| method.starts_with(&format!("static long m{wrong}(")));
+                panic!("{}.m{wrong} differs on {vm:?}:\n{}\n{}", name(seed), method.unwrap(), actual.stderr);
+            }
+            assert_eq!(actual.status, 0, "{}", actual.stderr);
         }
-        assert_eq!(actual.status, 0, "{}", actual.stderr);
     }
 }
 

@@ -93,7 +93,7 @@ impl Class {
     }
 
     /// Where the class is, as HotSpot's messages say it.
-    fn location(&self) -> String {
+    pub(crate) fn location(&self) -> String {
         let module = self.module.name().map_or("unnamed module".into(), |name| format!("module {name}"));
         format!("{module} of loader {}", self.loader.name)
     }

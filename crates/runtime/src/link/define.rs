@@ -176,7 +176,7 @@ fn check_supertypes(class: &Class) -> std::result::Result<(), Failure> {
         _ => {}
     }
     if let Some(above) = class.interfaces.iter().find(|above| !above.is_interface()) {
-        let place = above.locate_with(class);
+        let place = format!("{above} is in {}", above.location());
         return incompatible(format!(
             "class {class} can not implement {above}, because it is not an interface ({place})"
         ));

@@ -198,8 +198,16 @@ impl Class {
     }
 
     fn find_referenced_method(&self, reference: &MemberRef) -> std::result::Result<&'static Method, Failure> {
-        self.check_reference_tag(reference.tag)?;
-        self.find_method(reference.name, reference.descriptor).ok_or_else(|| {
+        let method = self.find_method(reference.name, reference.descriptor);
+        self.check_reference_tag(reference.tag).map_err(|failure| match method {
+            Some(method) if method.is_static() => {
+                let needed = if self.is_interface() { Tag::InterfaceMethodref } else { Tag::Methodref };
+                let message = format_args!("Method '{method}' must be {needed:?} constant");
+                Failure::new(exceptions::INCOMPATIBLE_CLASS_CHANGE, message)
+            }
+            _ => failure,
+        })?;
+        method.ok_or_else(|| {
             let method = Method::spell(self, reference.name, reference.descriptor);
             Failure::new(exceptions::NO_SUCH_METHOD, format_args!("'{method}'"))
         })
