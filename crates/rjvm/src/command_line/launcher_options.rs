@@ -11,6 +11,8 @@ use super::vm_options::MODULE_OPTIONS;
 use super::words::{split_argfile, split_assignment, split_quoted, strip_prefix, with_prefix};
 use super::{Action, CommandLine, Environment, Program, Stream, UsageError};
 
+/// How the class path is passed on to the VM.
+pub const CLASS_PATH: &str = "-Djava.class.path=";
 const VARIABLE: &str = "JDK_JAVA_OPTIONS";
 /// Far more than any build tool writes; it stops `@/dev/zero`.
 const MAX_ARGFILE_SIZE: u64 = 64 << 20;
@@ -25,16 +27,16 @@ pub fn parse(arguments: Vec<OsString>, environment: &Environment) -> Result<(Com
         crate::print(Stream::Stderr, format_args!("NOTE: Picked up {VARIABLE}: {}\n", value.display()));
         let unmatched = || UsageError::launcher(format!("Unmatched quote in environment variable {VARIABLE}"));
         parser.written = split_quoted(value).ok_or_else(unmatched)?.into();
-        if let Some(word) = parser.read_options()? {
-            return Err(UsageError::launcher(if word.as_bytes().starts_with(b"-") {
-                format!("Option {} is not allowed in environment variable {VARIABLE}", word.display())
-            } else {
-                format!("Cannot specify main class in environment variable {VARIABLE}")
-            }));
-        }
+        parser.is_in_variable = true;
+        parser.read_options()?;
+        parser.is_in_variable = false;
     }
     parser.written = arguments.into();
     parser.read_options()?;
+    let has_class_path = parser.passed_on.iter().any(|option| strip_prefix(option, CLASS_PATH).is_some());
+    if !has_class_path && matches!(parser.command.action, Action::Run(Program::Class(_) | Program::Source(_), _)) {
+        parser.set_class_path(".".as_ref());
+    }
     Ok((parser.command, parser.passed_on))
 }
 
@@ -59,24 +61,33 @@ struct Parser {
     from_file: VecDeque<OsString>,
     argfiles_disabled: bool,
     has_source_option: bool,
+    is_in_variable: bool,
     command: CommandLine,
     passed_on: Vec<OsString>,
 }
 
 impl Parser {
-    /// Reads words until one ends the options, such as a main class or `--help`, and returns that one.
-    fn read_options(&mut self) -> Result<Option<OsString>, UsageError> {
+    /// Reads words until one ends the options, such as a main class or `--help`.
+    fn read_options(&mut self) -> Result<(), UsageError> {
         while let Some(word) = self.next_word()? {
-            if let Some(action) = self.final_action(&word)? {
+            let action = self.final_action(&word);
+            if self.is_in_variable && action != Ok(None) {
+                return Err(UsageError::launcher(if word.as_bytes().starts_with(b"-") {
+                    format!("Option {} is not allowed in environment variable {VARIABLE}", word.display())
+                } else {
+                    format!("Cannot specify main class in environment variable {VARIABLE}")
+                }));
+            }
+            if let Some(action) = action? {
                 // `--list-modules` and its kin win over a program.
                 if self.command.action == Action::Nothing {
                     self.command.action = action;
                 }
-                return Ok(Some(word));
+                break;
             }
             self.option(&word)?;
         }
-        Ok(None)
+        Ok(())
     }
 
     fn next_word(&mut self) -> Result<Option<OsString>, UsageError> {
@@ -223,7 +234,7 @@ impl Parser {
     }
 
     fn set_class_path(&mut self, class_path: &OsStr) {
-        self.pass_on(with_prefix("-Djava.class.path=", &classloader::expand_wildcards(class_path)));
+        self.pass_on(with_prefix(CLASS_PATH, &classloader::expand_wildcards(class_path)));
     }
 
     fn pass_on(&mut self, option: impl Into<OsString>) {

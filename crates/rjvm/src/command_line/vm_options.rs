@@ -5,7 +5,7 @@ use std::ffi::{OsStr, OsString};
 use runtime::Options;
 
 use super::flags::{self, parse_size};
-use super::launcher_options::read_argfile;
+use super::launcher_options::{CLASS_PATH, read_argfile};
 use super::words::{split_assignment, strip_prefix};
 use super::{Stream, UsageError};
 use crate::{help, spelling};
@@ -55,14 +55,13 @@ pub fn parse(words: Vec<OsString>) -> Result<Options, UsageError> {
     let ignore_unrecognized = last_setting.is_some_and(|word| strip_prefix(word, "-XX:+").is_some());
 
     let mut parser = Parser::default();
-    parser.options.set_property("java.class.path", "");
     for word in &all {
         if !parser.apply(word)? && !ignore_unrecognized {
             return Err(unrecognized(&word.to_string_lossy()));
         }
     }
     parser.check_sizes()?;
-    all.retain(|word| strip_prefix(word, "-Djava.class.path=").is_none());
+    all.retain(|word| strip_prefix(word, CLASS_PATH).is_none());
     Ok(Options { arguments: all, ..parser.options })
 }
 
@@ -85,6 +84,7 @@ impl Parser {
         } else if let Some(path) = strip_prefix(word, "-Xbootclasspath/a:") {
             let appended = &mut self.options.boot_class_path;
             appended.extend([OsStr::new(if appended.is_empty() { "" } else { ":" }), path]);
+            self.options.set_property("jdk.boot.class.path.append", self.options.boot_class_path.clone());
         } else {
             let is_known = self.apply_module_option(word) || self.apply_assertions(&text) || self.apply_switch(&text);
             return Ok(is_known || self.apply_size(&text)?);

@@ -20,6 +20,7 @@ public class Show {
         }
         System.out.println(Object.class.getModule().isOpen("java.lang", Show.class.getModule()));
         System.out.println(Object.class.getModule().isExported("sun.nio.ch", Show.class.getModule()));
+        System.out.println(Show.class.getResource("Show.class"));
         System.out.println(Integer.valueOf(500) == Integer.valueOf(500));
     }
 }"#;
@@ -62,6 +63,21 @@ fn options_that_a_program_can_see() {
     ] {
         project.agree(0, &format!("{options} -cp out a.b.Show"));
     }
+}
+
+#[test]
+fn flags_that_change_what_happens() {
+    let source = r#"public class A { public static void main(String[] arguments) {
+        System.out.println(Runtime.getRuntime().availableProcessors());
+        try { arguments[0] = ((Object) null).toString(); } catch (NullPointerException e) { System.out.println(e); }
+        try { deep(); } catch (StackOverflowError e) { System.out.println(e.getStackTrace().length); }
+        try { java.nio.ByteBuffer.allocateDirect(2 << 20); } catch (OutOfMemoryError e) { System.out.println("full"); }
+        System.out.println(new long[100 << 20].length);
+    }
+    static void deep() { deep(); } }"#;
+    let flags = "-XX:ActiveProcessorCount=7 -XX:-ShowCodeDetailsInExceptionMessages -XX:MaxJavaStackTraceDepth=9 \
+        -XX:MaxDirectMemorySize=1m -XX:MaxHeapSize=32m -XX:+ExitOnOutOfMemoryError";
+    Project::new(Jdk::newest(), &[("A.java", source)]).agree(3, &format!("{flags} -cp out A"));
 }
 
 #[test]

@@ -6,3 +6,4 @@ mod installations;
 mod main_method;
 mod project;
 mod slips;
+mod surefire;

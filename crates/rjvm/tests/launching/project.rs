@@ -37,9 +37,13 @@ pub struct Project {
 }
 
 impl Project {
+    pub fn empty(jdk: &'static Jdk) -> Self {
+        Self { jdk, directory: testkit::tempdir().unwrap() }
+    }
+
     /// Compiles `sources` into `out`.
     pub fn new(jdk: &'static Jdk, sources: &[(&str, &str)]) -> Self {
-        let project = Self { jdk, directory: testkit::tempdir().unwrap() };
+        let project = Self::empty(jdk);
         project.compile("out", sources, &[]);
         project
     }
