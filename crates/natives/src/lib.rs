@@ -24,6 +24,7 @@ use runtime::{CallSite, Class, Loader, Method, Native, Object, Platform, Result,
 pub use boot::exit::{exit, finish_main, on_exit};
 pub use boot::{BootError, boot, on_crash};
 pub use builtin_loaders::application_class_path;
+pub use lang::os_thread::spare_address_space;
 
 /// The runtime's way into this crate.
 pub struct Natives;

@@ -146,7 +146,7 @@ impl Thread {
     /// Throws `StackOverflowError`.
     #[cold]
     pub fn throw_stack_overflow(&self) -> Thrown {
-        self.throw_exhaustion(vm().known().stack_overflow_error, None)
+        self.throw_bare(vm().known().stack_overflow_error, None)
     }
 
     /// Throws `OutOfMemoryError`.
@@ -157,24 +157,21 @@ impl Thread {
             _ = std::io::Write::write_all(&mut std::io::stdout(), line.as_bytes());
             vm().hooks.platform.exit(3);
         }
-        self.throw_exhaustion(vm().known().out_of_memory_error, Some(message))
-    }
-
-    /// Throws an error whose constructor there may be no room to run.
-    fn throw_exhaustion(&self, class: &'static Class, message: Option<&str>) -> Thrown {
         if !self.exhausted.replace(true) {
-            let made = self.scope(|| {
-                let error = self.bare_error(class, message)?;
-                self.fill_in_stack_trace(error)?;
-                Ok::<_, Thrown>(self.throw_object(error))
-            });
+            let thrown = self.throw_bare(vm().known().out_of_memory_error, Some(message));
             self.exhausted.set(false);
-            if made.is_ok() {
-                return Thrown;
-            }
+            return thrown;
         }
         self.exception.set(vm().universe.last_resort_error.raw());
         Thrown
+    }
+
+    /// Throws an error whose constructor there may be no room to run.
+    fn throw_bare(&self, class: &'static Class, message: Option<&str>) -> Thrown {
+        self.scope(|| {
+            let error = self.bare_error(class, message);
+            error.and_then(|error| self.fill_in_stack_trace(error).map(|()| self.throw_object(error))).unwrap_or(Thrown)
+        })
     }
 
     pub(crate) fn bare_error(&self, class: &'static Class, message: Option<&str>) -> Result<Object> {

@@ -172,10 +172,11 @@ fn serve(thread: &Thread, exit: Exit) -> Result<()> {
 /// Starts the top frame, which has its arguments and its way back. If it cannot start, its caller throws.
 fn enter(thread: &Thread, method: &'static Method) -> Result<()> {
     let fp = thread.fp.get();
-    let can_run = !thread.overflows(fp) && !method.is_abstract();
+    let has_room = thread.admits(fp);
+    let can_run = has_room && !method.is_abstract();
     let Some(code) = can_run.then(|| method.entry().code().or_else(|| lower::lower_first(method))).flatten() else {
         unwind::pop_frame(thread);
-        return Err(match (thread.overflows(fp), method.is_abstract()) {
+        return Err(match (!has_room, method.is_abstract()) {
             (true, _) => thread.throw_stack_overflow(),
             (_, true) => Class::of(Ref::from_bits(fp.get(0) as u32)).lacks(method).throw(thread),
             _ => thread.out_of_metaspace(),

@@ -12,7 +12,7 @@ pub(crate) mod dump;
 pub(crate) mod lifecycle;
 mod module;
 mod object;
-mod os_thread;
+pub(crate) mod os_thread;
 mod reference;
 mod scoped;
 pub(crate) mod services;

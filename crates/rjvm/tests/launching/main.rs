@@ -2,6 +2,7 @@
 
 mod class_sources;
 mod command_line;
+mod crashes;
 mod installations;
 mod main_method;
 mod project;

@@ -74,7 +74,7 @@ pub struct Thread {
     statistics: Cell<Statistics>,
     /// The classes whose supertypes this thread is loading, to find a class that extends itself.
     pub(crate) defining: RefCell<Vec<(&'static Loader, Box<[u8]>)>>,
-    /// Whether the thread is making an `OutOfMemoryError` or a `StackOverflowError`.
+    /// Whether the thread is making an `OutOfMemoryError`.
     pub(crate) exhausted: Cell<bool>,
     /// The JNI function table, so that this field's address is the thread's `JNIEnv*`.
     pub jni_functions: Cell<usize>,

@@ -20,7 +20,12 @@ const BYTES_PER_XSS_BYTE: usize = 3;
 
 /// Only the start of a frame is checked against the limit, so the largest frame must fit beyond it: 65,535 locals,
 /// as many operands, and what inlining adds. These pages are not touched otherwise.
-const MARGIN: usize = (2 * 65_535 + 8_192) * size_of::<u64>();
+const MARGIN: usize = (2 * 65_535 + 8_192) * size_of::<u64>() + RESERVE;
+
+/// How far past the limit the JDK's locks may call, so that an overflow never leaves one half taken (JEP 270).
+const RESERVE: usize = 16 * 1024;
+/// How many calls deep such a critical section goes at most.
+const RESERVE_DEPTH: usize = 24;
 
 /// What Rust and C code may use of the OS thread's stack between two checks.
 const NATIVE_MARGIN: usize = 96 * 1024;
@@ -189,6 +194,18 @@ impl Thread {
     pub fn has_native_stack(&self) -> bool {
         let marker = 0_u8;
         &raw const marker as usize >= self.stack.native_limit.get()
+    }
+
+    /// Whether the frame that a call has just pushed at `fp` may run.
+    pub fn admits(&self, fp: Fp) -> bool {
+        let in_critical_section = || {
+            let header = fp.header();
+            let callers = Frames::starting_at(fp.below(header.distance), header.return_to.within_call()).activations();
+            callers
+                .take(RESERVE_DEPTH)
+                .any(|it| it.method.has_annotation("Ljdk/internal/vm/annotation/ReservedStackAccess;"))
+        };
+        !self.overflows(fp) || fp.address() < self.stack.limit() + RESERVE && in_critical_section()
     }
 
     /// Throws `StackOverflowError` if Rust code must not recurse any further.

@@ -1,0 +1,31 @@
+//! A fault ends the process with a report that shows where the Java program was.
+
+use testkit::{Jdk, Run};
+
+use crate::project::rjvm_path;
+
+const WILD_WRITE: &str = r#"
+public class Wild {
+    static void write() throws Exception {
+        Class<?> unsafe = Class.forName("sun.misc.Unsafe");
+        var instance = unsafe.getDeclaredField("theUnsafe");
+        instance.setAccessible(true);
+        unsafe.getMethod("putInt", long.class, int.class).invoke(instance.get(null), 8L, 1);
+    }
+
+    public static void main(String[] args) throws Exception {
+        write();
+    }
+}
+"#;
+
+#[test]
+fn a_fault_is_reported_with_the_java_stack() {
+    let jdk = Jdk::oldest();
+    let classes = jdk.compile(&[("Wild.java", WILD_WRITE)], &["-g"]);
+    let outcome = jdk.command(rjvm_path()).current_dir(classes.path()).arg("Wild").run();
+    assert_ne!(outcome.status, 0);
+    for part in ["SIGSEGV at address 0x8", "This is a bug in rjvm", "\tat Wild.write(Wild.java:7)", "\tat Wild.main("] {
+        assert!(outcome.stderr.contains(part), "{part:?} is not in:\n{}", outcome.stderr);
+    }
+}
