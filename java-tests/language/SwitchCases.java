@@ -48,6 +48,7 @@ public class SwitchCases {
         return switch (value) {
             case int[] array when array.length > 0 -> "ints";
             case Object[] array -> "objects";
+            case Colour.GREEN -> "green";
             case Comparable<?> c when c instanceof Number -> "number";
             case CharSequence s when s.isEmpty() -> "empty";
             default -> "other";
@@ -55,15 +56,17 @@ public class SwitchCases {
     }
 
     public static void main(String[] args) throws Throwable {
-        Show.line("text", ofText(null), ofText(new String("a")), ofText("\u20ac"), ofText(""), ofText("b"), ofText("bb"));
+        Show.line("text", ofText(null), ofText(new String("a")), ofText("\u20ac"), ofText(""), ofText("b"),
+                ofText("bb"));
         Show.line("number", ofNumber(1), ofNumber(-100_000), ofNumber(-1), ofNumber(2));
         Show.line("letter", ofLetter('a'), ofLetter('b'), ofLetter('A'));
         Show.line("colour", ofColour(Colour.RED), ofColour(Colour.GREEN), ofColour(Colour.BLUE));
         Show.line("object", ofObject(new int[1]), ofObject(new int[0]), ofObject(args), ofObject(1L), ofObject(""),
-                ofObject("x"));
+                ofObject("x"), ofObject(Colour.GREEN), ofObject(Colour.RED), ofObject("GREEN"));
         Show.thrown("null", () -> ofColour(null));
         MethodType type = MethodType.methodType(int.class, Object.class, int.class);
-        MethodHandle direct = SwitchBootstraps.typeSwitch(MethodHandles.lookup(), "", type, 1, String.class).getTarget();
+        MethodHandle direct = SwitchBootstraps.typeSwitch(MethodHandles.lookup(), "", type, 1, String.class)
+                .getTarget();
         Show.line("library", (int) direct.invoke("x", 0), (int) direct.invoke(1L, 0), (int) direct.invoke(null, 2));
     }
 }

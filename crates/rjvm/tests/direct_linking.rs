@@ -26,7 +26,8 @@ public class Everyday {
     }
 }
 "#;
-const SWITCH: &str = "System.out.println(switch (object) { case String text -> 1; default -> 2; });";
+const SWITCH: &str =
+    "System.out.println(switch (object) { case String s -> 1; case Thread.State.NEW -> 2; default -> 3; });";
 
 #[test]
 fn everyday_code_needs_no_lambda_forms() {
