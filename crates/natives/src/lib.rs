@@ -3,6 +3,8 @@
 //! A native method is looked up first among the Rust functions of this crate, which are declared with `natives!`,
 //! and then in the C libraries that Java code has loaded, through JNI. The JDK's own libraries provide files,
 //! sockets and the like that way, and call back through the `JVM_*` functions.
+//!
+//! [`boot()`] creates the VM and has the library initialise itself; [`finish_main`] and [`exit`] end the run.
 
 #[macro_use]
 mod declare;

@@ -79,9 +79,11 @@ fn define_from_buffer(
 ) -> Result<&'static Class> {
     static ADDRESS: KnownField = KnownField::new("java/nio/Buffer", "address");
     let start = buffer.get::<i64>(ADDRESS.offset(thread)?) + i64::from(offset);
-    // SAFETY: the library passes the position and the remaining bytes of a direct buffer, which the argument keeps.
-    let bytes =
-        if length > 0 { unsafe { std::slice::from_raw_parts(start as *const u8, length as usize) } } else { &[] };
+    let bytes = match length {
+        ..=0 => &[],
+        // SAFETY: the library passes the remaining bytes of a direct buffer, which the argument keeps alive.
+        _ => unsafe { std::slice::from_raw_parts(start as *const u8, length as usize) },
+    };
     define(thread, loader, name, bytes.to_vec(), domain, source)
 }
 

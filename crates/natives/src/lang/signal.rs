@@ -86,6 +86,12 @@ extern "C" fn receive(number: c_int) {
 fn dispatch_forever() {
     const NAME: &str = "Signal Dispatcher";
     os_thread::set_name(NAME);
+    // SAFETY: the set is initialised first. The parent may have blocked signals, as HotSpot does SIGQUIT.
+    unsafe {
+        let mut none = std::mem::zeroed();
+        libc::sigemptyset(&mut none);
+        libc::pthread_sigmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
+    }
     loop {
         let seen = RECEIVED.load(SeqCst);
         for (number, count) in (0..).zip(&PENDING) {
