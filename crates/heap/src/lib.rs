@@ -14,6 +14,7 @@
 //! shows its own pointers to the collector through [`Roots`].
 
 pub mod addresses;
+mod capture;
 mod cards;
 mod check;
 mod compact;
@@ -33,6 +34,7 @@ mod roots;
 mod sizing;
 mod tlab;
 
+pub use capture::{Allocator, capture, is_capturing};
 pub use cards::{mark_card, mark_cards};
 pub use check::Corruption;
 pub use heap::{Collection, CollectionKind, Heap, Options, SpaceUsage, Totals, Usage};

@@ -45,6 +45,10 @@ impl Interpreter for Threaded {
         driver::call(thread, boundary, method)
     }
 
+    fn prepare(&self, method: &'static Method) {
+        method.entry().code().or_else(|| lower::lower_first(method));
+    }
+
     fn resume(&self, thread: &Thread, boundary: Fp, resumption: Resumption) -> Result<u64> {
         driver::resume(thread, boundary, resumption)
     }

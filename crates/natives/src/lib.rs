@@ -13,6 +13,7 @@ mod builtin_loaders;
 #[macro_use]
 mod jni;
 
+mod cache;
 mod exports;
 mod invoke;
 mod lang;
@@ -24,9 +25,10 @@ use classfile::ConstantIndex;
 use runtime::{CallSite, Class, Loader, Method, Native, Object, Platform, Result, Thread};
 
 pub use boot::exit::{exit, finish_main, on_exit};
-pub use boot::{BootError, boot, on_crash};
+pub use boot::{BootError, boot, on_crash, widen_allocator_steps};
 pub use builtin_loaders::application_class_path;
 pub use lang::os_thread::spare_address_space;
+pub use cache::record_if_asked;
 
 /// The runtime's way into this crate.
 pub struct Natives;

@@ -21,6 +21,7 @@ use classloader::Jdk;
 use crate::command_line::{Action, CommandLine, Environment, Stream};
 
 fn main() {
+    natives::record_if_asked(&interpreter::Threaded);
     env_logger::init();
     let status = match CommandLine::parse(env::args_os().skip(1).collect(), &Environment::current()) {
         Ok(command) => run(command).unwrap_or_else(|error| fail(format_args!("Error: {error}"))),

@@ -10,6 +10,9 @@ pub trait Interpreter: Sync {
     /// slots, which start at [`Thread::first_frame`]. Returns the bits of the result.
     fn call(&self, thread: &Thread, boundary: Fp, method: &'static Method) -> Result<u64>;
 
+    /// Gives `method` the code for its first call ahead of that.
+    fn prepare(&self, method: &'static Method);
+
     /// Goes on with frames that were [thawed](Thread::thaw) onto `boundary`.
     fn resume(&self, thread: &Thread, boundary: Fp, resumption: Resumption) -> Result<u64>;
 }

@@ -3,16 +3,16 @@
 use std::alloc::Layout;
 use std::ptr::NonNull;
 
-use heap::metaspace;
+use heap::metaspace::Pool;
 
 /// Room for a `T` followed by `extra` zeroed bytes. `None` when memory has run out.
-pub(crate) fn reserve<T>(extra: usize) -> Option<NonNull<T>> {
-    metaspace::allocate(layout_of::<T>(extra)).map(NonNull::cast)
+fn reserve<T>(pool: Pool, extra: usize) -> Option<NonNull<T>> {
+    pool.allocate(layout_of::<T>(extra)).map(NonNull::cast)
 }
 
 /// Moves `value` to the metaspace, followed by `extra` zeroed bytes.
 pub(crate) fn place<T>(value: T, extra: usize) -> Option<&'static mut T> {
-    let mut pointer = reserve::<T>(extra)?;
+    let mut pointer = reserve::<T>(Pool::Records, extra)?;
     // SAFETY: the block is fresh, and large enough and aligned for a `T`.
     unsafe {
         pointer.write(value);
@@ -26,7 +26,7 @@ pub(crate) fn place_all<T>(items: impl ExactSizeIterator<Item = T>) -> Option<&'
     if count == 0 {
         return Some(&mut []);
     }
-    let first = reserve::<T>((count - 1) * size_of::<T>())?;
+    let first = reserve::<T>(Pool::Tables, (count - 1) * size_of::<T>())?;
     for (index, item) in (0..count).zip(items) {
         // SAFETY: the block has room for `count` items.
         unsafe { first.add(index).write(item) };
@@ -43,7 +43,7 @@ pub(crate) unsafe fn free<T>(value: *const T, extra: usize) {
     // SAFETY: the caller's promise.
     unsafe {
         value.cast_mut().drop_in_place();
-        metaspace::free(NonNull::new_unchecked(value.cast_mut()).cast(), layout_of::<T>(extra));
+        Pool::Records.free(NonNull::new_unchecked(value.cast_mut()).cast(), layout_of::<T>(extra));
     }
 }
 
@@ -55,8 +55,8 @@ pub(crate) unsafe fn free_all<T>(items: *const [T]) {
     let Some(others) = items.len().checked_sub(1) else { return };
     // SAFETY: the caller's promise.
     unsafe {
-        std::ptr::slice_from_raw_parts_mut(items.cast::<T>().cast_mut().add(1), others).drop_in_place();
-        free(items.cast::<T>(), others * size_of::<T>());
+        items.cast_mut().drop_in_place();
+        Pool::Tables.free(NonNull::new_unchecked(items.cast_mut()).cast(), layout_of::<T>(others * size_of::<T>()));
     }
 }
 

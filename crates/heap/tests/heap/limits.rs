@@ -167,6 +167,6 @@ fn running_out_of_address_space_is_an_allocation_failure() {
         mutator.assert_list(length);
         mutator.roots.strong.clear();
     }
-    assert_eq!(metaspace::allocate(std::alloc::Layout::array::<u8>(200 * MIB).unwrap()), None);
-    assert!(metaspace::allocate(std::alloc::Layout::array::<u8>(MIB).unwrap()).is_some());
+    assert_eq!(metaspace::Pool::Records.allocate(std::alloc::Layout::array::<u8>(200 * MIB).unwrap()), None);
+    assert!(metaspace::Pool::Records.allocate(std::alloc::Layout::array::<u8>(MIB).unwrap()).is_some());
 }

@@ -12,7 +12,7 @@ struct Block(NonNull<u8>, Layout, u8);
 
 impl Block {
     fn new(layout: Layout, fill: u8) -> Self {
-        let mut block = Self(metaspace::allocate(layout).unwrap(), layout, fill);
+        let mut block = Self(metaspace::Pool::Records.allocate(layout).unwrap(), layout, fill);
         assert!(metaspace::contains(block.0.as_ptr()) && block.0.addr().get().is_multiple_of(layout.align()));
         assert!(block.bytes().iter().all(|&byte| byte == 0));
         block.bytes().fill(fill);
@@ -30,7 +30,7 @@ impl Drop for Block {
         let fill = self.2;
         assert!(self.bytes().iter().all(|&byte| byte == fill));
         // SAFETY: the block is not used again.
-        unsafe { metaspace::free(self.0, self.1) }
+        unsafe { metaspace::Pool::Records.free(self.0, self.1) }
     }
 }
 
@@ -66,6 +66,6 @@ fn freed_blocks_are_used_again() {
 #[test]
 fn impossible_requests_fail() {
     for (size, alignment) in [(8, 32), (2 << 30, 8), (1 << 40, 8)] {
-        assert_eq!(metaspace::allocate(Layout::from_size_align(size, alignment).unwrap()), None);
+        assert_eq!(metaspace::Pool::Records.allocate(Layout::from_size_align(size, alignment).unwrap()), None);
     }
 }

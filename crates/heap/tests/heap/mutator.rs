@@ -43,7 +43,7 @@ pub static CLASSES: LazyLock<Classes> = LazyLock::new(|| {
 });
 
 fn in_metaspace<T>(value: T) -> &'static T {
-    let block = metaspace::allocate(std::alloc::Layout::new::<T>()).unwrap().cast();
+    let block = metaspace::Pool::Records.allocate(std::alloc::Layout::new::<T>()).unwrap().cast();
     // SAFETY: the block fits a `T`, and is never freed.
     unsafe {
         block.write(value);

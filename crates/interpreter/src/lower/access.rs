@@ -79,9 +79,7 @@ impl Lowering {
             Ok(field) => field,
             Err(kind) => return self.unresolved(2, [], Some(kind)),
         };
-        // Before Java 9 any method of a class could assign its final fields.
-        let is_constant =
-            field.is_final() && field.element != ElementType::Reference && field.class.file.version.major >= 53;
+        let is_constant = field.is_constant() && field.element != ElementType::Reference;
         // Test tools change users' constants through `Unsafe`. As on HotSpot, only hot code may miss that.
         let folds = self.tier == Tier::Hot || self.tier == Tier::Cold && field.class.loader.is_boot();
         if let Some(thread) = Thread::current().filter(|_| is_constant && folds) {

@@ -3,7 +3,6 @@
 use std::ffi::{c_int, c_void};
 use std::fmt::Display;
 use std::io::Write;
-use std::mem::MaybeUninit;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
@@ -72,9 +71,13 @@ fn report(cause: impl Display, blame: &str, print_details: impl FnOnce()) {
     }
 }
 
-/// Runs `work` with a part of the thread's stack set aside, on which an overflow of the rest can be reported.
+/// Runs `work` with a second stack, on which an overflow of the thread's own can be reported.
 pub(crate) fn with_signal_stack(work: impl FnOnce()) {
-    let mut memory = MaybeUninit::<[u8; SIGNAL_STACK_SIZE]>::uninit();
+    // Not a local array, each of whose pages would be touched.
+    let mut memory = Vec::<u8>::new();
+    if memory.try_reserve_exact(SIGNAL_STACK_SIZE).is_err() {
+        return work();
+    }
     let mut stack = libc::stack_t { ss_sp: memory.as_mut_ptr().cast(), ss_flags: 0, ss_size: SIGNAL_STACK_SIZE };
     // SAFETY: the memory serves nothing else, and is withdrawn below before it goes out of scope.
     unsafe { libc::sigaltstack(&stack, std::ptr::null_mut()) };

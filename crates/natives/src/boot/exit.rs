@@ -22,6 +22,7 @@ pub fn exit(status: i32) -> ! {
     }
     let actions = BEFORE_EXIT.lock();
     actions.iter().for_each(|action| action(status));
+    crate::cache::fill();
     std::process::exit(status)
 }
 

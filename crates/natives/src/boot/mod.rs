@@ -21,12 +21,13 @@ use runtime::{
 pub use crash::on_crash;
 pub(crate) use crash::with_signal_stack;
 
+use crate::cache::{self, Saved};
 use crate::lang::{dump, lifecycle, signal};
 use crate::{Natives, jni};
 
-static INIT_PHASE_1: KnownMethod = KnownMethod::new("java/lang/System", "initPhase1", "()V");
+pub(crate) static INIT_PHASE_1: KnownMethod = KnownMethod::new("java/lang/System", "initPhase1", "()V");
 static INIT_PHASE_2: KnownMethod = KnownMethod::new("java/lang/System", "initPhase2", "(ZZ)I");
-static INIT_PHASE_3: KnownMethod = KnownMethod::new("java/lang/System", "initPhase3", "()V");
+pub(crate) static INIT_PHASE_3: KnownMethod = KnownMethod::new("java/lang/System", "initPhase3", "()V");
 
 /// Why the VM did not start. `java` prints this on standard output, and exits with status 1.
 #[derive(Debug)]
@@ -48,6 +49,12 @@ impl fmt::Display for BootError {
 
 impl std::error::Error for BootError {}
 
+/// Has `malloc` ask the system for memory in large steps. A thread that allocated earlier goes on page by page.
+pub fn widen_allocator_steps() {
+    // SAFETY: the call has no preconditions.
+    unsafe { libc::mallopt(libc::M_TOP_PAD, 4 << 20) };
+}
+
 /// Creates the VM and initialises the JDK's library. The calling OS thread becomes the Java thread "main".
 pub fn boot(
     options: Options,
@@ -56,13 +63,18 @@ pub fn boot(
     observer: Option<&'static dyn Observer>,
 ) -> std::result::Result<&'static Thread, BootError> {
     crash::install_handlers();
-    let image = Image::open(&jdk.image_path()).map_err(|error| BootError::Vm(error.to_string()))?;
-    let heap = Heap::new(options.heap())
-        .map_err(|error| BootError::Vm(format!("Could not reserve enough space for object heap: {error}")))?;
-    Vm::create(options, jdk, image, heap, Universe::empty(), Hooks { interpreter, platform: &Natives, observer });
-    let attachment = vm().threads.register(vm().options.stack_size, None);
-    let thread = attachment.ok_or_else(|| BootError::Vm("Could not reserve the main thread's stack".into()))?.enter();
-    match thread.scope(|| initialize_library(thread)) {
+    // An observer must see each method from its first call.
+    let restored = observer.is_none().then(|| cache::restore(&options, &jdk)).flatten();
+    let thread = create_vm(options, jdk, interpreter, observer, restored)?;
+    let start = || {
+        signal::install(thread)?;
+        match restored {
+            Some((Saved { library: Some(library), .. }, _)) => library.resume(thread).map(|()| true),
+            Some(_) => initialize_library(thread),
+            None => Known::load(thread).and_then(|()| initialize_library(thread)),
+        }
+    };
+    match thread.scope(start) {
         Ok(true) => vm().booted.store(true, Release),
         Ok(false) => return Err(BootError::Reported),
         Err(Thrown) => return Err(BootError::Vm(dump::take_exception_text(thread))),
@@ -70,17 +82,36 @@ pub fn boot(
     Ok(thread)
 }
 
+/// Creates the VM, empty or from a snapshot with a heap of so many bytes, and attaches the calling thread.
+pub(crate) fn create_vm(
+    options: Options,
+    jdk: Jdk,
+    interpreter: &'static dyn Interpreter,
+    observer: Option<&'static dyn Observer>,
+    restored: Option<(&Saved, usize)>,
+) -> std::result::Result<&'static Thread, BootError> {
+    let image = Image::open(&jdk.image_path()).map_err(|error| BootError::Vm(error.to_string()))?;
+    let (universe, heap) = match restored {
+        // SAFETY: the cache has mapped that heap.
+        Some((saved, bytes)) => (saved.universe, unsafe { Heap::adopt(options.heap(), bytes) }),
+        None => (Universe::empty(), Heap::new(options.heap())),
+    };
+    let heap =
+        heap.map_err(|error| BootError::Vm(format!("Could not reserve enough space for object heap: {error}")))?;
+    Vm::create(options, jdk, image, heap, universe, Hooks { interpreter, platform: &Natives, observer });
+    let attachment = vm().threads.register(vm().options.stack_size, None);
+    Ok(attachment.ok_or_else(|| BootError::Vm("Could not reserve the main thread's stack".into()))?.enter())
+}
+
 /// Returns whether the module system accepted its options.
-fn initialize_library(thread: &Thread) -> Result<bool> {
+pub(crate) fn initialize_library(thread: &Thread) -> Result<bool> {
     let initialize = |names: &[&str]| names.iter().try_for_each(|name| thread.boot_class(name)?.initialize(thread));
-    Known::load(thread)?;
     jni::load_libjava(thread)?;
     initialize(&["java/lang/String", "java/lang/System", "java/lang/Class"])?;
     set_unsafe_constants(thread)?;
     lifecycle::create_main_thread(thread)?;
     // These tell other packages how to reach their internals, or start the threads that process references.
     initialize(&["java/lang/Module", "java/lang/reflect/Method", "java/lang/ref/Finalizer"])?;
-    signal::install(thread)?;
     INIT_PHASE_1.call(thread, &[])?;
     // There may be no room to initialise these when they are needed.
     initialize(&[exceptions::OUT_OF_MEMORY, exceptions::STACK_OVERFLOW])?;

@@ -36,6 +36,11 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
     }
 };
 
+/// Whether [`install`] changes what this reference stands for.
+pub(crate) fn is_redirected(reference: &classfile::MemberRef) -> bool {
+    reference.class_name == LIBRARY_FACTORY.as_bytes()
+}
+
 /// Has `ReflectionFactory` call the natives above in place of the library's factory. It must be done before the first
 /// `Field`, `Method` or `Constructor` exists, and does no harm a second time.
 pub(crate) fn install(thread: &Thread) -> Result<()> {
@@ -45,7 +50,7 @@ pub(crate) fn install(thread: &Thread) -> Result<()> {
     let caller = thread.boot_class("jdk/internal/reflect/ReflectionFactory")?;
     let references = caller.pool().indices().filter_map(|index| Some((index, caller.pool().member_ref(index).ok()?)));
     let calls: Vec<_> = references
-        .filter(|(_, call)| call.class_name == LIBRARY_FACTORY.as_bytes())
+        .filter(|(_, call)| is_redirected(call))
         .filter(|(_, call)| NATIVES[0].find(NATIVES[0].class.as_bytes(), call.name, call.descriptor).is_some())
         .collect();
     let factory = Spinner::shared(thread, NATIVES[0].class, AccessFlags::FINAL, |spinner| {

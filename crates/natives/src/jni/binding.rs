@@ -112,6 +112,17 @@ fn call<const STACK: usize>(thread: &Thread, method: &'static Method, frame: Fp)
         .map_or(Value::Void, |element| unsafe { value_from_c(thread, element, result.bits(element.kind())) }))
 }
 
+/// Whether the method has been bound to a C function.
+pub(crate) fn is_foreign(method: &Method) -> bool {
+    method.foreign_function.load(Acquire) != 0
+}
+
+/// Makes a native method as it was before its first call. No thread is in it.
+pub(crate) fn unbind(method: &Method) {
+    method.bind(None);
+    method.foreign_function.store(0, Release);
+}
+
 /// `RegisterNatives`.
 pub(super) fn register(
     thread: &Thread,

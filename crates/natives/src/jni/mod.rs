@@ -26,5 +26,5 @@ mod strings;
 mod table;
 mod throwing;
 
-pub(crate) use binding::bind;
+pub(crate) use binding::{bind, is_foreign, unbind};
 pub(crate) use libraries::{load_libjava, platform_string};

@@ -5,12 +5,15 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::{Condvar, Mutex};
-use runtime::{Attachment, Fp, Global, KnownClass, KnownMethod, Object, Result, Thread, ThreadStatus, Value, vm};
+use runtime::{
+    Attachment, Fp, Global, KnownClass, KnownField, KnownMethod, Object, Result, Thread, ThreadStatus, Value, vm,
+};
 
 use super::thread::{NEXT_ID, THREAD, id, is_daemon, locate, name, number};
 use super::{dump, os_thread};
 
 static GROUP: KnownClass = KnownClass::new("java/lang/ThreadGroup");
+static PARENT: KnownField = KnownField::new("java/lang/ThreadGroup", "parent");
 static RUN: KnownMethod = KnownMethod::new("java/lang/Thread", "run", "()V");
 static EXIT: KnownMethod = KnownMethod::new("java/lang/Thread", "exit", "()V");
 static DISPATCH_UNCAUGHT: KnownMethod =
@@ -84,7 +87,10 @@ fn set(thread: &Thread, object: Object, field: &str, value: impl Into<Value>) {
 }
 
 /// `Thread.start0`.
-pub(super) fn start(thread: &Thread, object: Object) -> Result<()> {
+pub(crate) fn start(thread: &Thread, object: Object) -> Result<()> {
+    if crate::cache::defers_start(object) {
+        return Ok(());
+    }
     let refused = || {
         let message = "unable to create native thread: possibly out of memory or process/resource limits reached";
         thread.throw(runtime::exceptions::OUT_OF_MEMORY, message)
@@ -122,11 +128,37 @@ pub(crate) fn create_main_thread(thread: &Thread) -> Result<()> {
     let (system, name) = (thread.construct(class, "()V", &[])?, thread.new_string("main")?);
     let main =
         thread.construct(class, "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", &[system.into(), name.into()])?;
+    note_main_thread(thread, adopt(thread, Some(name), main, false)?)
+}
+
+fn note_main_thread(thread: &Thread, object: Object) -> Result<()> {
+    let main = group_of(thread, object);
+    let system = PARENT.read(thread, main)?.object().expect("the main group has a parent");
     GROUPS.get_or_init(|| Groups { system: Global::new(system), main: Global::new(main) });
-    let object = adopt(thread, Some(name), main, false)?;
     NEXT_ID.store(id(thread, object) + 1, Relaxed);
     count_start(false);
     Ok(())
+}
+
+fn group_of(thread: &Thread, object: Object) -> Object {
+    let group = locate(thread, object, "group").and_then(|(owner, field)| owner.get_field(thread, field).object());
+    group.expect("a live thread has a group")
+}
+
+/// Takes the main thread out of its group's list, which only JDK 17 has and `System.initPhase1` adds it to.
+pub(crate) fn release_main_thread(thread: &Thread, object: Object) -> Result<()> {
+    let (class, group) = (GROUP.get(thread)?, group_of(thread, object));
+    if let Some(remove) = class.declared_method("remove", "(Ljava/lang/Thread;)V") {
+        thread.call(remove, &[group.into(), object.into()])?;
+        class.declared_method("addUnstarted", "()V").map(|add| thread.call(add, &[group.into()])).transpose()?;
+    }
+    Ok(())
+}
+
+/// Makes a saved `java.lang.Thread` that of the thread that boots.
+pub(crate) fn resume_main_thread(thread: &Thread, object: Object) -> Result<()> {
+    thread.bind_object(object);
+    note_main_thread(thread, object)
 }
 
 /// Makes the `java.lang.Thread` for a thread that already runs. Its constructor takes it for its own parent.

@@ -57,10 +57,14 @@ pub(crate) fn current_time_millis(_: &Thread) -> i64 {
 }
 
 pub(crate) fn available_processors(_: &Thread) -> i32 {
+    processor_count(&vm().options)
+}
+
+pub(crate) fn processor_count(options: &runtime::Options) -> i32 {
     // Finding the container's quota reads several files.
     static COUNT: std::sync::OnceLock<i32> = std::sync::OnceLock::new();
     let found = || std::thread::available_parallelism().map_or(1, |count| count.get() as i32);
-    *COUNT.get_or_init(|| vm().options.processors.map_or_else(found, |count| count as i32))
+    *COUNT.get_or_init(|| options.processors.map_or_else(found, |count| count as i32))
 }
 
 fn free_memory(_: &Thread) -> i64 {

@@ -45,6 +45,12 @@ impl Field {
         self.flags.contains(AccessFlags::FINAL)
     }
 
+    /// Whether code may hold the value of this static field in its place, once the class is initialised.
+    pub fn is_constant(&self) -> bool {
+        // Before Java 9 any method of a class could assign its final fields. The start-up cache renews the salt.
+        self.is_final() && self.class.file.version.major >= 53 && self.class.name != b"java/util/ImmutableCollections"
+    }
+
     /// Whether it is volatile.
     pub fn is_volatile(&self) -> bool {
         self.flags.contains(AccessFlags::VOLATILE)

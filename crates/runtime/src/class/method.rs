@@ -247,6 +247,11 @@ impl Method {
         }
     }
 
+    /// Whether it is a native method that has a body.
+    pub fn is_bound(&self) -> bool {
+        self.native.load(Acquire) != 0
+    }
+
     /// Sets the body of a native method, or has it looked for again.
     pub fn bind(&self, native: Option<Native>) {
         self.native.store(native.map_or(0, |native| native as usize), Release);

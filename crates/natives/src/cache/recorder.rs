@@ -1,0 +1,128 @@
+//! The process that makes a snapshot.
+//!
+//! It is this executable under another name. It gets the key's settings and nothing else of the run that started it:
+//! no variable, no working directory, and no open file but the locked store, as its standard input.
+
+use std::os::unix::process::CommandExt;
+use std::process::{self, Command, Stdio};
+use std::{env, io};
+
+use classloader::Jdk;
+use heap::CollectionKind;
+use parking_lot::Mutex;
+use runtime::{Global, Interpreter, KnownMethod, Object, Options, Thread, Thrown, vm};
+
+use super::key::{EXECUTABLE, Key, Stage};
+use super::process_state::{self, Library};
+use super::rehearsal::Rehearsal;
+use super::snapshot::Snapshot;
+use super::store::{Lookup, Store};
+use super::{Saved, warm_up};
+use crate::boot;
+use crate::lang::dump;
+
+const NAME: &str = "rjvm-cache-recorder";
+
+/// A recording takes a fraction of a second. One that hangs must not keep the lock.
+pub(super) const TIME_LIMIT_SECONDS: u32 = 120;
+
+static PROCESS_REFERENCES: KnownMethod = KnownMethod::new("java/lang/ref/Reference", "processPendingReferences", "()V");
+
+/// The threads that Java code has started while a snapshot is recorded.
+static DEFERRED: Mutex<Vec<Global>> = Mutex::new(Vec::new());
+
+/// Why no snapshot can be made.
+pub(super) enum Refusal {
+    Thrown,
+    Because(String),
+}
+
+impl From<Thrown> for Refusal {
+    fn from(_: Thrown) -> Self {
+        Self::Thrown
+    }
+}
+
+/// Starts a recorder unless another is at work, and does not wait for it.
+pub(super) fn spawn(store: &Store, key: &Key) -> io::Result<()> {
+    let lock = store.lock()?;
+    // Another run may have had it made meanwhile.
+    if !matches!(store.look_up(key), Lookup::Missing) {
+        return Ok(());
+    }
+    let mut command = Command::new(EXECUTABLE);
+    command.arg0(NAME).args(&key.arguments).env_clear().envs(key.environment.iter().cloned()).current_dir("/");
+    command.stdin(lock).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0).spawn().map(drop)
+}
+
+/// If this process was started as a recorder, does that job and exits.
+pub fn record_if_asked(interpreter: &'static dyn Interpreter) {
+    let mut arguments = env::args_os();
+    if arguments.next().is_none_or(|name| name != NAME) {
+        return;
+    }
+    // SAFETY: nothing here owns a descriptor yet, and the other calls have no preconditions.
+    unsafe {
+        libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0);
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+        libc::alarm(TIME_LIMIT_SECONDS);
+    }
+    let recorded = Key::parse(arguments).and_then(|(stage, options, jdk)| record(stage, options, jdk, interpreter));
+    process::exit(recorded.is_none().into())
+}
+
+/// Whether the start of this thread has been put off, because a snapshot holds no running thread.
+pub(crate) fn defers_start(object: Object) -> bool {
+    heap::is_capturing().then(|| DEFERRED.lock().push(Global::new(object))).is_some()
+}
+
+/// The threads that have been put off since the last call.
+pub(super) fn take_deferred() -> Vec<Global> {
+    std::mem::take(&mut DEFERRED.lock())
+}
+
+fn record(stage: Stage, mut options: Options, jdk: Jdk, interpreter: &'static dyn Interpreter) -> Option<()> {
+    let key = Key::new(stage, &options, &jdk)?;
+    process_state::use_placeholders(&mut options);
+    heap::capture(true);
+    let thread = boot::create_vm(options, jdk, interpreter, None, None).ok()?;
+    let saved = prepare(thread, stage);
+    heap::capture(false);
+    rustix::process::fchdir(io::stdin()).ok()?;
+    let store = Store::here();
+    let stored = match saved {
+        // SAFETY: this is the only thread, and a full collection has moved every object to the old space.
+        Ok(saved) => {
+            store.insert(&key, |file| unsafe { Snapshot::write(file, key.digest, saved, vm().heap.old_range()) })
+        }
+        Err(Refusal::Thrown) => store.refuse(&key, &dump::take_exception_text(thread)),
+        Err(Refusal::Because(reason)) => store.refuse(&key, &reason),
+    };
+    stored.ok()
+}
+
+/// Brings the VM to the state that is saved.
+fn prepare(thread: &'static Thread, stage: Stage) -> Result<&'static Saved, Refusal> {
+    runtime::Known::load(thread)?;
+    if stage == Stage::Booted {
+        thread.scope(|| boot::initialize_library(thread))?;
+    }
+    let rehearsal = Rehearsal::start(thread, || {
+        if stage == Stage::Loaded {
+            boot::initialize_library(thread)?;
+        }
+        warm_up::run(thread, "rehearse")
+    })?;
+    let library = match stage {
+        Stage::Booted => Some(thread.scope(|| Library::warm_up_and_suspend(thread))?),
+        Stage::Loaded => None,
+    };
+    rehearsal.finish(thread)?;
+    thread.collect(CollectionKind::Full);
+    while thread.has_pending_references() {
+        PROCESS_REFERENCES.call(thread, &[])?;
+        thread.collect(CollectionKind::Full);
+    }
+    let library = library.map(Library::into_saved).transpose()?;
+    Ok(Box::leak(Box::new(Saved { universe: vm().universe, library })))
+}

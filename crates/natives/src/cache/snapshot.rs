@@ -1,0 +1,102 @@
+//! A snapshot's file: a header, the metaspace and the old space, each from the start of a page.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::ops::Range;
+use std::os::fd::AsRawFd;
+
+use byteorder::{NativeEndian, ReadBytesExt};
+use heap::addresses::{METASPACE_BASE, OLD_BASE};
+use heap::metaspace;
+
+use super::Saved;
+
+const PAGE_SIZE: usize = 4096;
+
+/// A file whose header names the expected key and agrees with its length.
+pub(super) struct Snapshot {
+    file: File,
+    /// Of everything after itself.
+    checksum: u32,
+    saved: usize,
+    metaspace_bytes: usize,
+    heap_bytes: usize,
+}
+
+fn in_pages(bytes: usize) -> usize {
+    bytes.next_multiple_of(PAGE_SIZE)
+}
+
+impl Snapshot {
+    /// Writes this process's metaspace, in which `saved` lies, and its `heap`.
+    ///
+    /// # Safety
+    /// `heap` is the old space, and no other thread changes either of the two.
+    pub unsafe fn write(file: &mut File, digest: u128, saved: &Saved, heap: Range<usize>) -> io::Result<()> {
+        let ranges = [metaspace::used(), heap];
+        let numbers = [std::ptr::from_ref(saved).addr(), ranges[0].len(), ranges[1].len()];
+        let mut header = digest.to_ne_bytes().to_vec();
+        header.extend(numbers.into_iter().flat_map(|number| (number as u64).to_ne_bytes()));
+        header.resize(PAGE_SIZE - size_of::<u32>(), 0);
+        // SAFETY: the caller's promise; memory is mapped in whole pages.
+        let pages =
+            |range: Range<usize>| unsafe { std::slice::from_raw_parts(range.start as _, in_pages(range.len())) };
+        let [metaspace, heap] = ranges.map(pages);
+        let parts = [&header[..], metaspace, heap];
+        let mut checksum = crc32fast::Hasher::new();
+        parts.iter().for_each(|part| checksum.update(part));
+        file.write_all(&checksum.finalize().to_ne_bytes())?;
+        parts.iter().try_for_each(|part| file.write_all(part))
+    }
+
+    /// `None` if the file, which has `length` bytes, is no snapshot for the key with this digest.
+    pub fn open(mut file: File, length: u64, digest: u128) -> Option<Self> {
+        let mut header = [0; 44];
+        file.read_exact(&mut header).ok()?;
+        let mut header = &header[..];
+        let (checksum, recorded_for) =
+            (header.read_u32::<NativeEndian>().ok()?, header.read_u128::<NativeEndian>().ok()?);
+        let mut number = || header.read_u64::<NativeEndian>().ok().map(|number| number as usize);
+        let (saved, metaspace_bytes, heap_bytes) = (number()?, number()?, number()?);
+        let is_whole = metaspace_bytes.max(heap_bytes) as u64 <= length
+            && (PAGE_SIZE + in_pages(metaspace_bytes) + in_pages(heap_bytes)) as u64 == length;
+        (recorded_for == digest && is_whole).then_some(Self { file, checksum, saved, metaspace_bytes, heap_bytes })
+    }
+
+    /// Reads the whole file to see whether it is as it was written.
+    pub fn is_intact(&self) -> bool {
+        let (mut checksum, mut buffer) = (crc32fast::Hasher::new(), vec![0; 64 << 10]);
+        let mut offset = size_of::<u32>() as u64;
+        while let Ok(count @ 1..) = std::os::unix::fs::FileExt::read_at(&self.file, &mut buffer, offset) {
+            checksum.update(&buffer[..count]);
+            offset += count as u64;
+        }
+        checksum.finalize() == self.checksum
+    }
+
+    /// Makes the snapshot this process's metaspace, and maps its heap for `Heap::adopt`, whose size it returns.
+    /// The file is intact, and nothing has been allocated in either.
+    pub fn map(self) -> Option<(&'static Saved, usize)> {
+        let map = |address: usize, bytes: usize, offset: usize| {
+            let (protection, flags) =
+                (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_FIXED_NOREPLACE);
+            // SAFETY: the call fails rather than replace another mapping.
+            unsafe {
+                libc::mmap(address as _, bytes, protection, flags, self.file.as_raw_fd(), offset as _) == address as _
+            }
+        };
+        if !map(METASPACE_BASE, self.metaspace_bytes, PAGE_SIZE) {
+            return None;
+        }
+        if !map(OLD_BASE, self.heap_bytes, PAGE_SIZE + in_pages(self.metaspace_bytes)) {
+            // SAFETY: the mapping was just made, and nothing uses it.
+            unsafe { libc::munmap(METASPACE_BASE as _, self.metaspace_bytes) };
+            return None;
+        }
+        // SAFETY: this very executable wrote the file from a metaspace that had a `Saved` there.
+        unsafe {
+            metaspace::adopt(self.metaspace_bytes);
+            Some((&*(self.saved as *const Saved), self.heap_bytes))
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! The directory of snapshots, and why a file in it can be trusted.
+//!
+//! A snapshot is code, so only a file that nobody but the user can have written is used. It appears under its name
+//! whole or not at all. Its checksum is compared once; a link beside it then notes the time of its last change,
+//! which the kernel advances at any write.
+
+use std::fs::{self, DirBuilder, File, Metadata, OpenOptions};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, symlink};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+use std::{env, io};
+
+use super::key::Key;
+use super::snapshot::Snapshot;
+
+/// The oldest snapshots are deleted to keep the directory below this size.
+const CAPACITY: u64 = 256 << 20;
+
+/// Nothing is recorded on a disk with less room than this.
+const ROOM_TO_RECORD: u64 = 64 << 20;
+
+/// How long a recording that was refused is not tried again.
+const REFUSAL_LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
+
+const SNAPSHOT: &str = "snapshot";
+const CHECKED: &str = "checked";
+const REFUSED: &str = "refused";
+const UNFINISHED: &str = "unfinished";
+
+/// The directory.
+pub(super) struct Store(PathBuf);
+
+/// What a [`Store`] has for a key.
+pub(super) enum Lookup {
+    Found(Snapshot),
+    /// Nothing, or nothing sound.
+    Missing,
+    /// A note that no snapshot can be made.
+    Refused,
+}
+
+/// Changes whenever the file does.
+pub(super) fn file_identity(metadata: &Metadata) -> String {
+    let (changed, modified) = ((metadata.ctime(), metadata.ctime_nsec()), metadata.mtime());
+    format!("{}-{}-{modified}-{}.{}", metadata.ino(), metadata.len(), changed.0, changed.1)
+}
+
+fn is_the_users(metadata: &Metadata) -> bool {
+    // SAFETY: the call has no preconditions.
+    metadata.uid() == unsafe { libc::geteuid() }
+}
+
+/// Whether the file system's clock has ticked since the last change, so that another one would show.
+fn has_settled(metadata: &Metadata) -> bool {
+    let tick = Duration::from_millis(if metadata.ctime_nsec() == 0 { 2000 } else { 20 });
+    let changed = Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32);
+    SystemTime::UNIX_EPOCH.elapsed().is_ok_and(|now| now > changed + tick)
+}
+
+impl Store {
+    /// `$XDG_CACHE_HOME/rjvm`, or else `~/.cache/rjvm`.
+    pub fn of_user() -> Option<Self> {
+        let absolute = |variable| env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
+        let caches = absolute("XDG_CACHE_HOME").or_else(|| Some(absolute("HOME")?.join(".cache")))?;
+        Some(Self(caches.join("rjvm")))
+    }
+
+    /// The working directory.
+    pub fn here() -> Self {
+        Self(".".into())
+    }
+
+    fn path(&self, key: &Key, extension: &str) -> PathBuf {
+        self.0.join(format!("{:032x}.{extension}", key.digest))
+    }
+
+    pub fn look_up(&self, key: &Key) -> Lookup {
+        let age_of_refusal = || fs::metadata(self.path(key, REFUSED)).ok()?.modified().ok()?.elapsed().ok();
+        match self.open(key) {
+            Some(snapshot) => Lookup::Found(snapshot),
+            None if age_of_refusal().is_some_and(|age| age < REFUSAL_LIFETIME) => Lookup::Refused,
+            None => Lookup::Missing,
+        }
+    }
+
+    fn open(&self, key: &Key) -> Option<Snapshot> {
+        let flags = libc::O_NOFOLLOW | libc::O_NONBLOCK;
+        let file = OpenOptions::new().read(true).custom_flags(flags).open(self.path(key, SNAPSHOT)).ok()?;
+        let is_private = |metadata: &Metadata| is_the_users(metadata) && metadata.mode() & 0o022 == 0;
+        let metadata = file.metadata().ok().filter(|metadata| metadata.is_file() && is_private(metadata))?;
+        let snapshot = Snapshot::open(file, metadata.len(), key.digest)?;
+        let (link, identity) = (self.path(key, CHECKED), file_identity(&metadata));
+        if fs::read_link(&link).is_ok_and(|checked| checked == Path::new(&identity)) {
+            return Some(snapshot);
+        }
+        let has_settled = has_settled(&metadata);
+        if !snapshot.is_intact() {
+            return None;
+        }
+        if has_settled {
+            _ = fs::remove_file(&link);
+            _ = symlink(identity, link);
+        }
+        Some(snapshot)
+    }
+
+    /// Creates the directory, and takes the right to write it, which lasts while the result is open in any process.
+    pub fn lock(&self) -> io::Result<File> {
+        // Under `sudo` the home may be another user's, who could not delete what is made there.
+        if !self.0.ancestors().find_map(|path| fs::metadata(path).ok()).as_ref().is_some_and(is_the_users) {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
+        DirBuilder::new().recursive(true).mode(0o700).create(&self.0)?;
+        let directory = File::open(&self.0)?;
+        rustix::fs::access(&self.0, rustix::fs::Access::WRITE_OK)?;
+        let disk = rustix::fs::fstatvfs(&directory)?;
+        if disk.f_bavail.saturating_mul(disk.f_frsize) < ROOM_TO_RECORD {
+            return Err(io::ErrorKind::StorageFull.into());
+        }
+        directory.try_lock()?;
+        Ok(directory)
+    }
+
+    /// Adds the snapshot that `write` writes. The caller has the lock.
+    pub fn insert(&self, key: &Key, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+        let unfinished = self.0.join(UNFINISHED);
+        _ = fs::remove_file(&unfinished);
+        let mut file = OpenOptions::new().write(true).create_new(true).mode(0o600).open(&unfinished)?;
+        // Without the sync, a power cut could change the contents after they have been checked.
+        let written = write(&mut file).and_then(|()| file.sync_data()).and_then(|()| self.make_room());
+        written.and_then(|()| fs::rename(&unfinished, self.path(key, SNAPSHOT))).inspect_err(|_| {
+            _ = fs::remove_file(&unfinished);
+        })
+    }
+
+    /// Notes why there is no snapshot for `key`. The caller has the lock.
+    pub fn refuse(&self, key: &Key, reason: &str) -> io::Result<()> {
+        let path = self.path(key, REFUSED);
+        _ = fs::remove_file(&path);
+        self.make_room()?;
+        io::Write::write_all(&mut File::create_new(path)?, reason.as_bytes())
+    }
+
+    /// Deletes the oldest files until the rest fit.
+    fn make_room(&self) -> io::Result<()> {
+        let described = |entry: fs::DirEntry| Some((entry.metadata().ok()?, entry.path()));
+        let mut files: Vec<_> = fs::read_dir(&self.0)?.flatten().filter_map(described).collect();
+        files
+            .sort_by_key(|(metadata, path)| (!path.ends_with(UNFINISHED), std::cmp::Reverse(metadata.modified().ok())));
+        let mut total = 0;
+        for (metadata, path) in files {
+            total += metadata.len().max(metadata.blksize());
+            if total > CAPACITY {
+                _ = fs::remove_file(path);
+            }
+        }
+        Ok(())
+    }
+}
