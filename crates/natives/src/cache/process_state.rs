@@ -98,11 +98,14 @@ fn unbind_impure_natives() -> Vec<&'static Method> {
     methods.filter(|method| method.is_bound() && is_impure(method)).inspect(|method| jni::unbind(method)).collect()
 }
 
-/// Reflection's settings are [`CLEARED`] again. `ThreadLocal` has only a switch for tracing virtual threads.
+/// Reflection's settings are [`CLEARED`] again. The classes are initialised before any `main` method anyway.
 fn read_unavoidable_properties(thread: &Thread) -> Result<()> {
     let mut methods = thread.boot_class(REFLECTION)?.methods.iter();
     methods.find(|it| matches!(it.name, b"checkInitted" | b"config")).map(|it| thread.invoke(it, &[])).transpose()?;
-    thread.boot_class("java/lang/ThreadLocal")?.initialize(thread)
+    for name in ["java/lang/ThreadLocal", "java/util/Locale", "java/security/SecureClassLoader$DebugHolder"] {
+        vm().universe.boot_loader.load(thread, name.as_bytes())?.map_or(Ok(()), |class| class.initialize(thread))?;
+    }
+    Ok(())
 }
 
 impl<R> Library<R> {

@@ -107,17 +107,24 @@ fn prepare(thread: &'static Thread, stage: Stage) -> Result<&'static Saved, Refu
     if stage == Stage::Booted {
         thread.scope(|| boot::initialize_library(thread))?;
     }
-    let rehearsal = Rehearsal::start(thread, || {
-        if stage == Stage::Loaded {
-            boot::initialize_library(thread)?;
-        }
-        warm_up::run(thread, "rehearse")
-    })?;
+    let rehearse = |method| {
+        Rehearsal::start(thread, || {
+            if stage == Stage::Loaded {
+                boot::initialize_library(thread)?;
+            }
+            warm_up::run(thread, method)
+        })
+    };
+    // The kernel maps a file's pages in groups, so what most runs touch is loaded first and lies together.
+    let (common, all) = (rehearse("rehearseCommon")?, rehearse("rehearse")?);
+    let common = common.load_classes(thread)?;
     let library = match stage {
         Stage::Booted => Some(thread.scope(|| Library::warm_up_and_suspend(thread))?),
         Stage::Loaded => None,
     };
-    rehearsal.finish(thread)?;
+    let all = all.load_classes(thread)?;
+    common.lower_methods();
+    all.lower_methods();
     thread.collect(CollectionKind::Full);
     while thread.has_pending_references() {
         PROCESS_REFERENCES.call(thread, &[])?;

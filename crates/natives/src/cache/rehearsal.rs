@@ -14,8 +14,11 @@ use super::recorder::{Refusal, TIME_LIMIT_SECONDS};
 use crate::invoke::accessor;
 use crate::lang::dump;
 
-/// The report of a rehearsal that may still be running.
+/// A rehearsal that may still be running.
 pub(super) struct Rehearsal(PipeReader);
+
+/// What a rehearsal did.
+pub(super) struct Report(Vec<Use>);
 
 /// What the rehearsal did with one class of the boot loader.
 struct Use {
@@ -52,8 +55,8 @@ impl Rehearsal {
         unsafe { libc::_exit(0) }
     }
 
-    /// Waits for the report, and acts on it.
-    pub fn finish(mut self, thread: &Thread) -> std::result::Result<(), Refusal> {
+    /// Waits for the report, and loads, links and resolves as it says.
+    pub fn load_classes(mut self, thread: &Thread) -> std::result::Result<Report, Refusal> {
         // The report is not to become a hole in the snapshot.
         heap::capture(false);
         let mut report = Vec::new();
@@ -61,9 +64,10 @@ impl Rehearsal {
         let Some((&SUCCEEDED, mut rest)) = report.split_first() else {
             return Err(Refusal::Because(format!("the rehearsal failed: {}", String::from_utf8_lossy(&report))));
         };
-        let uses: Vec<_> = std::iter::from_fn(|| Use::read(&mut rest)).collect();
+        let report = Report(std::iter::from_fn(|| Use::read(&mut rest)).collect());
         heap::capture(true);
-        Ok(repeat(thread, &uses)?)
+        report.load_and_resolve(thread)?;
+        Ok(report)
     }
 }
 
@@ -112,26 +116,34 @@ impl Use {
     }
 }
 
-/// Each step is done for all classes before the next, so that lowering finds its constants resolved and the code,
-/// which every run writes to, lies together.
-fn repeat(thread: &Thread, uses: &[Use]) -> Result<()> {
-    let boot = vm().universe.boot_loader;
-    for used in uses {
-        thread.scope(|| boot.load(thread, &used.name))?;
+impl Report {
+    /// Classes that were generated during the rehearsal are missing, and so are other modules' before booting.
+    fn loaded(&self) -> impl Iterator<Item = (&'static Class, &Use)> {
+        self.0.iter().filter_map(|used| Some((vm().universe.boot_loader.find_loaded(&used.name)?, used)))
     }
-    // Classes that were generated during the rehearsal are missing, and so are other modules' before booting.
-    let loaded = || uses.iter().filter_map(|used| Some((boot.find_loaded(&used.name)?, used)));
-    for (class, used) in loaded().filter(|(_, used)| used.is_linked) {
-        class.link(thread)?;
-        thread.scope(|| class.mirror(thread).map(drop))?;
-        for &index in &used.constants {
-            thread.scope(|| resolve(thread, class, ConstantIndex(index)))?;
+
+    fn load_and_resolve(&self, thread: &Thread) -> Result<()> {
+        for used in &self.0 {
+            thread.scope(|| vm().universe.boot_loader.load(thread, &used.name))?;
+        }
+        for (class, used) in self.loaded().filter(|(_, used)| used.is_linked) {
+            class.link(thread)?;
+            thread.scope(|| class.mirror(thread).map(drop))?;
+            for &index in &used.constants {
+                thread.scope(|| resolve(thread, class, ConstantIndex(index)))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The later this is done, the more of their constants and classes the code finds ready.
+    pub fn lower_methods(&self) {
+        for (class, used) in self.loaded() {
+            for &position in &used.methods {
+                vm().hooks.interpreter.prepare(&class.methods[usize::from(position)]);
+            }
         }
     }
-    for (class, used) in loaded() {
-        used.methods.iter().for_each(|&position| vm().hooks.interpreter.prepare(&class.methods[usize::from(position)]));
-    }
-    Ok(())
 }
 
 /// Resolves a constant, unless its class is not loaded: a failure would be remembered.

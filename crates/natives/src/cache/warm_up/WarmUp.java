@@ -92,6 +92,15 @@ final class WarmUp {
         locales();
     }
 
+    /** The part of {@link #rehearse} that most programs need, whose classes are saved side by side. */
+    static void rehearseCommon() throws Exception {
+        System.out.printf("%s %d %.2f%n", "a", 1, 2.5);
+        ExecutorService pool = Executors.newFixedThreadPool(1);
+        show(pool.submit(ITEMS::size).get());
+        pool.shutdown();
+        show(Files.readAllLines(Path.of(System.getProperty("java.home"), "release")));
+    }
+
     /** Only the classes and the code that this needs are saved. */
     static void rehearse() throws Exception {
         keep();

@@ -1,0 +1,5 @@
+//! The start-up cache: it never changes a result, and it survives whatever happens to its files.
+
+mod damage;
+mod fixture;
+mod results;
