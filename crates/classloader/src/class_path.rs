@@ -7,12 +7,12 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use parking_lot::Mutex;
 
 use crate::error::{ReadError, checked_size};
 use crate::file_url;
-use crate::jar::Jar;
+use crate::jar::{Jar, folder_of};
 
 /// A class path. Each element is opened when a search first reaches it.
 pub struct ClassPath {
@@ -28,7 +28,12 @@ struct State {
     unopened: Vec<Element>,
     seen_urls: HashSet<String>,
     skipped: Vec<ReadError>,
-    has_skipped_a_file: bool,
+    /// Whether the entries opened from now on [may be shadowed](Entry::may_be_shadowed).
+    is_in_doubt: bool,
+    /// The opened entries that are directories, by index.
+    directories: Vec<usize>,
+    /// The opened jars that have files in each folder, so that a search need not try them all.
+    jars_by_folder: HashMap<Box<[u8]>, Vec<usize>>,
 }
 
 enum Element {
@@ -42,6 +47,7 @@ pub struct Entry {
     path: PathBuf,
     url: String,
     index: usize,
+    may_be_shadowed: bool,
     jar: Option<Jar>,
 }
 
@@ -83,7 +89,10 @@ impl ClassPath {
 
     /// The first file with this name.
     pub fn find(&self, name: &str) -> Result<Option<Found>, ReadError> {
-        for entry in self.entries() {
+        let state = self.state.lock();
+        let (candidates, unopened) = (state.candidates(name), self.entries_from(state.opened.len()));
+        drop(state);
+        for entry in candidates.into_iter().chain(unopened) {
             if let Some(bytes) = entry.read(name, self.feature_version)? {
                 return Ok(Some(Found { bytes, entry }));
             }
@@ -93,13 +102,17 @@ impl ClassPath {
 
     /// Its directories and jars in search order, without those that are missing, damaged or repeated.
     pub fn entries(&self) -> impl Iterator<Item = Arc<Entry>> + '_ {
-        (0..).map_while(|index| {
+        self.entries_from(0)
+    }
+
+    fn entries_from(&self, first: usize) -> impl Iterator<Item = Arc<Entry>> + '_ {
+        (first..).map_while(|index| {
             let mut state = self.state.lock();
             while state.opened.len() <= index {
                 let element = state.unopened.pop()?;
-                if let Err(error) = state.open(element, self.follows_manifests) {
+                if let Err(error) = state.open(element, self) {
                     log::debug!("skipped on the class path: {error}");
-                    state.has_skipped_a_file |= error.path.exists();
+                    state.is_in_doubt |= error.path.exists();
                     state.skipped.push(error);
                 }
             }
@@ -111,15 +124,18 @@ impl ClassPath {
     pub fn skipped(&self) -> Vec<ReadError> {
         self.state.lock().skipped.clone()
     }
-
-    /// Whether one of the [skipped](Self::skipped) elements exists, so that another reader might make sense of it.
-    pub fn has_skipped_a_file(&self) -> bool {
-        self.state.lock().has_skipped_a_file
-    }
 }
 
 impl State {
-    fn open(&mut self, element: Element, follow_manifest: bool) -> Result<(), ReadError> {
+    /// The opened entries that may have the file `name`, in order.
+    fn candidates(&self, name: &str) -> Vec<Arc<Entry>> {
+        let jars = self.jars_by_folder.get(folder_of(name.as_bytes())).into_iter().flatten();
+        let mut indices: Vec<_> = jars.chain(&self.directories).collect();
+        indices.sort();
+        indices.into_iter().map(|&index| Arc::clone(&self.opened[index])).collect()
+    }
+
+    fn open(&mut self, element: Element, class_path: &ClassPath) -> Result<(), ReadError> {
         let (path, url) = match element {
             Element::Path(path) => {
                 let real = Path::new(".").join(&path).canonicalize().map_err(|error| ReadError::new(&path, error))?;
@@ -132,11 +148,24 @@ impl State {
             return Ok(());
         }
         let jar = if url.ends_with('/') { None } else { Some(Jar::open(&path)?) };
-        if let Some(more) = jar.as_ref().filter(|_| follow_manifest).and_then(|jar| jar.attribute("Class-Path")) {
+        if let Some(more) =
+            jar.as_ref().filter(|_| class_path.follows_manifests).and_then(|jar| jar.attribute("Class-Path"))
+        {
             let urls = more.split_ascii_whitespace().filter_map(|reference| file_url::resolve(&url, reference));
             self.unopened.extend(urls.rev().map(Element::Url));
         }
-        self.opened.push(Arc::new(Entry { path, url, index: self.opened.len(), jar }));
+        let (index, may_be_shadowed) = (self.opened.len(), self.is_in_doubt);
+        match &jar {
+            None => self.directories.push(index),
+            Some(jar) => {
+                self.is_in_doubt |= class_path.feature_version == 17 && jar.contains("META-INF/INDEX.LIST");
+                for folder in jar.folders() {
+                    let jars = self.jars_by_folder.entry_ref(folder).or_default();
+                    jars.extend((jars.last() != Some(&index)).then_some(index));
+                }
+            }
+        }
+        self.opened.push(Arc::new(Entry { path, url, index, may_be_shadowed, jar }));
         Ok(())
     }
 }
@@ -155,6 +184,12 @@ impl Entry {
     /// Its position in [`ClassPath::entries`].
     pub fn index(&self) -> usize {
         self.index
+    }
+
+    /// Whether the JDK's own search might find more before this entry: in a file that was skipped as damaged, or
+    /// through a jar's `INDEX.LIST`, which JDK 17 still follows.
+    pub fn may_be_shadowed(&self) -> bool {
+        self.may_be_shadowed
     }
 
     /// The jar, unless this is a directory.

@@ -84,6 +84,21 @@ impl Jar {
         self.directory.file_names_raw().filter_map(|name| str::from_utf8(name).ok())
     }
 
+    /// The folders in which [`Self::read_versioned`] may find something. Some come more than once.
+    pub(crate) fn folders(&self) -> impl Iterator<Item = &[u8]> {
+        let mut previous = None;
+        let changes = self
+            .directory
+            .file_names_raw()
+            .map(folder_of)
+            .filter(move |&folder| previous.replace(folder) != Some(folder));
+        changes.flat_map(|folder| {
+            let unversioned =
+                folder.strip_prefix(b"META-INF/versions/").and_then(|rest| rest.splitn(2, |&byte| byte == b'/').nth(1));
+            [folder].into_iter().chain(unversioned)
+        })
+    }
+
     /// Whether it has an entry of exactly this name.
     pub fn contains(&self, name: &str) -> bool {
         self.index_of(name).is_some()
@@ -164,6 +179,11 @@ impl Jar {
         self.file.read_exact_at(&mut stored, data_start).map_err(describe)?;
         Ok(stored)
     }
+}
+
+/// An entry's name up to and including its last slash.
+pub(crate) fn folder_of(name: &[u8]) -> &[u8] {
+    &name[..name.iter().rposition(|&byte| byte == b'/').map_or(0, |slash| slash + 1)]
 }
 
 fn describe(error: io::Error) -> String {

@@ -108,6 +108,29 @@ proptest! {
     }
 
     #[test]
+    fn the_first_entry_with_a_class_wins_whatever_was_asked_before(
+        layout in prop::collection::vec((0..3, prop::collection::btree_set("(a/|a/b/)?[AB]", 0..3)), 1..5),
+        asked in prop::collection::vec("(a/|a/b/)?[AB]", 6),
+    ) {
+        let root = testkit::tempdir().unwrap();
+        let paths: Vec<_> = (0..layout.len()).map(|index| root.path().join(index.to_string())).collect();
+        for (index, (kind, classes)) in layout.iter().enumerate() {
+            let (text, prefix) = (index.to_string(), if *kind == 2 { "META-INF/versions/9/" } else { "" });
+            let names: Vec<_> = classes.iter().map(|class| format!("{prefix}{class}.class")).collect();
+            let entries = names.iter().map(|name| (&**name, &*text)).chain([(MANIFEST, "Multi-Release: true\n")]);
+            match kind {
+                0 => entries.for_each(|(name, text)| write(&paths[index].join(name), text)),
+                _ => write(&paths[index], jar(&entries.collect::<Vec<_>>())),
+            }
+        }
+        let class_path = ClassPath::new(std::env::join_paths(paths).unwrap(), 17);
+        for name in asked {
+            let first = layout.iter().position(|(_, classes)| classes.contains(&name));
+            prop_assert_eq!(text_of(&class_path, &name), first.map(|index| index.to_string()));
+        }
+    }
+
+    #[test]
     fn a_damaged_jar_never_panics_and_its_errors_name_it(changes: [(prop::sample::Index, u8); 3]) {
         let mut bytes = jar(&[(MANIFEST, "Multi-Release: true\n"), ("META-INF/versions/9/A.class", &"a".repeat(99))]);
         for (position, byte) in changes {

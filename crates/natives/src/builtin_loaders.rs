@@ -223,10 +223,7 @@ fn prepare_package(
 
 /// The entry's manifest, if it has one; `None` if the JDK might read the entry, or those before it, in another way.
 fn manifest_if_usual(entry: &Entry) -> Option<Option<&Manifest>> {
-    let class_path = application_class_path();
-    let is_indexed = |entry: Arc<Entry>| entry.jar().is_some_and(|jar| jar.contains("META-INF/INDEX.LIST"));
-    let follows_index = vm().jdk.feature_version() == 17 && class_path.entries().take(entry.index()).any(is_indexed);
-    if follows_index || class_path.has_skipped_a_file() || entry.jar().is_some_and(Jar::is_signed) {
+    if entry.may_be_shadowed() || entry.jar().is_some_and(Jar::is_signed) {
         return None;
     }
     entry.jar().map_or(Some(None), |jar| jar.manifest().ok())
