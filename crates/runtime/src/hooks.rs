@@ -24,8 +24,8 @@ pub enum Resumption {
     Return,
     /// It is that method, and throws the pending exception.
     Throw,
-    /// It stands at an instruction that could not enter a monitor, and runs that again.
-    Retry,
+    /// It stands at an instruction that has now entered its monitor, and goes on after that.
+    Entered,
 }
 
 /// The body of a native method. Its arguments are the first slots of `frame`: the receiver, if there is one, and then

@@ -41,7 +41,11 @@ pub(crate) fn resume(thread: &Thread, boundary: Fp, resumption: Resumption) -> R
     match resumption {
         Resumption::Return => finish(operands(thread), 0.into()),
         Resumption::Throw => return run(thread, boundary, Err(Thrown)),
-        Resumption::Retry => {}
+        Resumption::Entered => {
+            let mut machine = operands(thread);
+            machine.skip(1);
+            proceed(machine);
+        }
     }
     run(thread, boundary, Ok(()))
 }

@@ -143,15 +143,15 @@ impl Thread {
         Some((self.owner_of(continuation)?, continuation))
     }
 
-    /// [`Self::enter_monitor`] for an instruction that can be [retried](Resumption::Retry): a virtual thread that
-    /// has to wait yields instead.
+    /// [`Self::enter_monitor`] for an instruction. A virtual thread that has to wait yields instead, and is
+    /// [resumed](Resumption::Entered) once it has the monitor.
     pub fn enter_monitor_or_yield(&self, object: Object, frame: Fp) -> Result<()> {
-        match self.unmountable().filter(|_| !self.holds_monitor(object)) {
-            None => self.enter_monitor(object, frame),
-            Some((owner, _)) if self.acquire_or_queue(owner, object) => self.record_entry(object, false, frame),
-            Some((_, continuation)) => return Err(self.yield_continuation(continuation)),
-        }
-        Ok(())
+        let Some((owner, continuation)) = self.unmountable().filter(|_| !self.holds_monitor(object)) else {
+            self.enter_monitor(object, frame);
+            return Ok(());
+        };
+        self.record_entry(object, false, frame);
+        if self.acquire_or_queue(owner, object) { Ok(()) } else { Err(self.yield_continuation(continuation)) }
     }
 
     /// Returns whether the monitor was acquired. Otherwise the caller must unmount the thread.
@@ -184,7 +184,7 @@ impl Thread {
         self.yield_continuation(continuation)
     }
 
-    /// How a continuation goes on, or `None` if it is back from `Object.wait` and must still wait for the monitor.
+    /// How a continuation goes on, or `None` if it must go on waiting for a monitor.
     pub(super) fn regain_monitor(&self, continuation: Object) -> Option<Resumption> {
         let awaited = self.owner_of(continuation).and_then(|owner| Some((owner, owner.get(&MONITOR).object()?)));
         let Some((owner, monitor)) = awaited else { return Some(Resumption::Return) };
@@ -198,9 +198,11 @@ impl Thread {
             });
         }
         drop(queue);
+        if !self.acquire_or_queue(owner, monitor) {
+            return None;
+        }
         let resumption = match owner.get(&IN_WAIT).int() {
-            0 => Resumption::Retry,
-            _ if !self.acquire_or_queue(owner, monitor) => return None,
+            0 => Resumption::Entered,
             // A notification must not be lost to an interrupt (JLS §17.2.4).
             _ if owner.get(&NOTIFIED).int() != 0 => Resumption::Return,
             _ => Resumption::Throw,
