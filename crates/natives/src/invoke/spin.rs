@@ -85,7 +85,10 @@ impl Spinner {
 
     /// What the new class calls `class`. Two loaders may use one name, and must not share a constant then.
     fn name_for(&self, class: &Class) -> Vec<u8> {
-        let is_namesake = |(_, other): &(_, Resolved)| matches!(*other, Resolved::Class(other) if other.name == class.name && other != class);
+        let is_namesake = |&(_, other): &(_, Resolved)| match other {
+            Resolved::Class(other) => other.name == class.name && other != class,
+            _ => false,
+        };
         let suffix =
             if self.resolved.iter().any(is_namesake) { format!("+{}", class.address()) } else { String::new() };
         [class.name, suffix.as_bytes()].concat()
