@@ -14,7 +14,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         verify(&class, &mut hierarchy).is_ok() && class.check_format(&FormatOptions::for_release(25)).is_ok();
     for method in &class.methods {
         match slot_kinds(&class, method) {
-            Ok(kinds) => (0..16).for_each(|offset| _ = kinds.in_frame(Bci(offset), |slot| Some(Bci(slot as u16 + 3)))),
+            Ok(kinds) => {
+                (0..16).for_each(|offset| _ = kinds.in_frame(Bci(offset), |slot| Some(Bci(3 + slot as u16 % 16))))
+            }
             Err(error) => assert!(!is_sound, "{error}"),
         }
     }

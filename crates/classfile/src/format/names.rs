@@ -104,5 +104,6 @@ fn is_java_name(text: &[u8], allow_slashes: bool) -> bool {
             _ => true,
         }
     };
-    text.first().is_some_and(|first| !first.is_ascii_digit()) && mutf8::utf16_units(text).all(is_allowed)
+    let has_legal_ends = text.first().is_some_and(|first| !first.is_ascii_digit()) && !text.ends_with(b"/");
+    has_legal_ends && mutf8::utf16_units(text).all(is_allowed)
 }
