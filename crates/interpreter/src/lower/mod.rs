@@ -204,7 +204,9 @@ impl Lowering {
         let survey = self.survey(body);
         self.at.locks |= survey.has_monitors;
         self.at.receiver = (!method.is_static() && survey.stored & 1 == 0).then_some(0);
-        for handler in body.handlers.iter() {
+        // Inference never looks at a handler that protects only dead code, so that may be anything.
+        let is_verified = |bci| method.class.file.version.major > 50 || method.stack_depth_at(bci) == Some(1);
+        for handler in body.handlers.iter().filter(|entry| is_verified(entry.handler)) {
             let label = self.public_label(handler.handler);
             self.reach(label, 1);
         }
