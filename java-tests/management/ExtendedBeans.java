@@ -46,11 +46,12 @@ public class ExtendedBeans {
                 threads.getThreadUserTime(id) >= 0, threads.getThreadCpuTime(1L << 40), threads.getThreadInfo(1L << 40));
         ReentrantLock lock = new ReentrantLock();
         lock.lock();
-        Thread.sleep(1);
+        threads.setThreadContentionMonitoringEnabled(true);
+        Thread.sleep(5);
         synchronized (lock) {
             ThreadInfo info = threads.getThreadInfo(new long[] {id}, true, true)[0];
             Show.line("locks", info.getThreadName(), info.getLockedMonitors()[0].getLockedStackFrame().getMethodName(),
-                    info.getLockedSynchronizers().length, info.getWaitedCount() > 0);
+                    info.getLockedSynchronizers().length, info.getWaitedCount() > 0, info.getWaitedTime() > 2);
         }
         Show.line("shallow", threads.getThreadInfo(id, 2).getStackTrace().length, threads.getThreadInfo(id).getStackTrace().length);
 

@@ -35,6 +35,6 @@ public class ThreadDumpFile {
                     .dumpThreads(file.toString(), HotSpotDiagnosticMXBean.ThreadDumpFormat.TEXT_PLAIN);
         }
         Files.readAllLines(file).stream().filter(line -> line.matches(".*(ThreadDumpFile|\"(main|blocked|parked)\").*"))
-                .map(line -> line.replaceAll("#\\d+ | \\d{4}-\\S+Z|@\\w+", "")).sorted().forEach(System.out::println);
+                .map(line -> line.replaceAll("#\\d+ | \\d{4}-\\S+Z|@\\w+|:\\d+", "")).sorted().forEach(System.out::println);
     }
 }

@@ -5,10 +5,11 @@ use runtime::{Method, Object, Result, Thread};
 use crate::declare::ClassNatives;
 
 /// What the natives are for that are not written in Rust, by the start of their classes' names.
-const FEATURES: [(&str, &str); 7] = [
+const FEATURES: [(&str, &str); 8] = [
     ("jdk/jfr/", "Java Flight Recorder (JFR)"),
     ("sun/instrument/", "JVMTI and agents"),
     ("jdk/internal/foreign/abi/", "the foreign-function linker"),
+    ("jdk/internal/invoke/", "the foreign-function linker"),
     ("jdk/vm/ci/", "the JVM compiler interface (JVMCI)"),
     ("sun/management/", "HotSpot's internal counters"),
     ("com/sun/management/internal/HotSpotDiagnostic", "heap dumps"),

@@ -40,7 +40,9 @@ pub(crate) fn vm_properties(thread: &Thread) -> Result<Object> {
         ("java.vm.info", "interpreted mode".into()),
         ("jdk.debug", "release".into()),
     ];
-    let defaults = defaults.iter().flat_map(|(name, value)| [OsStr::new(name), value]);
+    // From JDK 22 on, Java 2D shapes text through the foreign-function linker unless it is told to use JNI.
+    let text_through_jni = (jdk.feature_version() >= 22).then(|| ("sun.font.layout.ffm", "false".into()));
+    let defaults = defaults.iter().chain(&text_through_jni).flat_map(|(name, value)| [OsStr::new(name), value]);
     let given = vm().options.properties.iter().flat_map(|(name, value)| [name.as_os_str(), value]);
     os_strings(thread, defaults.chain(given))
 }

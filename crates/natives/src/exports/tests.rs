@@ -9,8 +9,16 @@ use testkit::Jdk;
 use super::{twins, unsupported};
 use crate::jni::names;
 
-/// The natives of `java.base` that the JDK declares and implements nowhere, by the start of `class.method`.
-const NOT_IN_THE_JDK: &[&str] = &[];
+/// The natives of `java.base` that have no function of their own name anywhere, by the start of `class.method`.
+const WITHOUT_FUNCTION: [&str; 4] = [
+    // From JDK 25 on, `libnio` registers its functions for these.
+    "java/nio/MappedMemoryUtils.",
+    // The JDK implements this only for Windows.
+    "sun/nio/ch/Net.discardOOB",
+    // The library calls these only if the VM asks it to fetch bootstrap arguments itself, or not at all.
+    "java/lang/invoke/MethodHandleNatives.copyOutBootstrapArguments",
+    "java/lang/invoke/MethodHandleNatives.getMembers",
+];
 
 const COMPATIBILITY_PAGE: &str = include_str!("../../../../docs/compatibility.md");
 
@@ -44,7 +52,7 @@ fn every_native_of_java_base_is_implemented_or_documented() {
                     || crate::builtin(class, name, descriptor).is_some()
                     || crate::unsupported::feature_of(class).is_some_and(|it| COMPATIBILITY_PAGE.contains(it))
                     || names::of(class, name, descriptor).iter().any(|it| in_c.contains(it.to_str().unwrap()))
-                    || NOT_IN_THE_JDK.iter().any(|start| label.starts_with(start));
+                    || WITHOUT_FUNCTION.iter().any(|start| label.starts_with(start));
                 missing.extend((!is_covered).then(|| format!("JDK {}: {label}", jdk.version)));
             }
         }

@@ -52,7 +52,8 @@ pub(crate) fn version() -> i32 {
 
 /// Tells the library which of the optional parts there are.
 fn announce_features(thread: &Thread) -> Result<()> {
-    const FEATURES: [&str; 5] = [
+    const FEATURES: [&str; 6] = [
+        "threadContentionMonitoringSupport",
         "currentThreadCpuTimeSupport",
         "otherThreadCpuTimeSupport",
         "objectMonitorUsageSupport",

@@ -13,6 +13,12 @@ static THREAD_SNAPSHOT: KnownClass = KnownClass::new("jdk/internal/vm/ThreadSnap
 static THREAD_LOCK: KnownClass = KnownClass::new("jdk/internal/vm/ThreadSnapshot$ThreadLock");
 static STACK_TRACE: KnownMethod =
     KnownMethod::new("java/lang/Thread", "getStackTrace", "()[Ljava/lang/StackTraceElement;");
+/// Decides which loaders and versions the elements show.
+static FORMAT: KnownMethod = KnownMethod::new(
+    "java/lang/StackTraceElement",
+    "of",
+    "([Ljava/lang/StackTraceElement;)[Ljava/lang/StackTraceElement;",
+);
 static STATE: KnownMethod = KnownMethod::new("java/lang/Thread", "getState", "()Ljava/lang/Thread$State;");
 static ORDINAL: KnownField = KnownField::new("java/lang/Enum", "ordinal");
 /// The status for each `Thread.State`.
@@ -39,7 +45,9 @@ fn snapshot(thread: &Thread, object: Object) -> Result<Option<Object>> {
         return Ok(None);
     }
     let (stack, monitors, wait, carrier) = match running {
-        Some((sample, carrier)) => (sample.stack.elements(thread)?.into(), sample.monitors, sample.wait, carrier),
+        Some((sample, carrier)) => {
+            (FORMAT.call(thread, &[sample.stack.elements(thread)?.into()])?, sample.monitors, sample.wait, carrier)
+        }
         None => (STACK_TRACE.call(thread, &[object.into()])?, Vec::new(), None, None),
     };
     let (blocker, blocker_type) = match wait.map(|wait| (wait.lock, wait.monitor)) {

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use runtime::{Activation, Fp, KnownClass, Object, Result, Statistics, Thread, Value, exceptions, vm};
 
@@ -14,7 +15,8 @@ use crate::reflect::stack_trace::Snapshot;
 
 static THREAD_INFO: KnownClass = KnownClass::new("java/lang/management/ThreadInfo");
 
-/// Measuring costs nothing, so these only remember what the library was told.
+/// Threads are always measured, which costs next to nothing. These say what the library wants reported.
+static REPORTS_CONTENTION: AtomicBool = AtomicBool::new(false);
 static REPORTS_CPU_TIME: AtomicBool = AtomicBool::new(true);
 static REPORTS_ALLOCATION: AtomicBool = AtomicBool::new(true);
 
@@ -23,11 +25,13 @@ const UNKNOWN: i64 = -1;
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "sun/management/VMManagementImpl" {
-        "isThreadContentionMonitoringEnabled" => |_: &Thread| false,
+        "isThreadContentionMonitoringEnabled" => |_: &Thread| REPORTS_CONTENTION.load(Relaxed),
         "isThreadCpuTimeEnabled" => |_: &Thread| REPORTS_CPU_TIME.load(Relaxed),
         "isThreadAllocatedMemoryEnabled" => |_: &Thread| REPORTS_ALLOCATION.load(Relaxed),
     }
     "sun/management/ThreadImpl" {
+        "setThreadContentionMonitoringEnabled0" => |_: &Thread, on: bool| REPORTS_CONTENTION.store(on, Relaxed),
+        "resetContentionTimes0" => Thread::reset_wait_times,
         "setThreadCpuTimeEnabled0" => |_: &Thread, on: bool| REPORTS_CPU_TIME.store(on, Relaxed),
         "setThreadAllocatedMemoryEnabled0" => |_: &Thread, on: bool| REPORTS_ALLOCATION.store(on, Relaxed),
         "resetPeakThreadCount0" => |_: &Thread| lifecycle::reset_peak(),
@@ -141,15 +145,18 @@ impl Sample {
         let objects = vm().known().object;
         let (monitors, depths): (Vec<_>, Vec<_>) = self.monitors.iter().copied().filter(|_| with_monitors).unzip();
         let is_own = |&lock: &Object| locks::exclusive_owner(thread, lock) == Some(self.object);
+        let Statistics { blocked, waited, .. } = self.statistics;
+        let milliseconds =
+            |time: Duration| if REPORTS_CONTENTION.load(Relaxed) { time.as_millis() as i64 } else { UNKNOWN };
         let arguments: [Value; _] = [
             self.object.into(),
             self.status.into(),
             self.wait.map(|wait| wait.lock).into(),
             self.lock_owner.into(),
-            (self.statistics.blocked as i64).into(),
-            UNKNOWN.into(),
-            (self.statistics.waited as i64).into(),
-            UNKNOWN.into(),
+            (blocked.count as i64).into(),
+            milliseconds(blocked.time()).into(),
+            (waited.count as i64).into(),
+            milliseconds(waited.time()).into(),
             self.stack.elements(thread)?.into(),
             array_of(thread, objects, monitors, Ok)?.into(),
             thread.new_primitive_array(&depths)?.into(),

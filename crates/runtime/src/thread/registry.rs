@@ -200,9 +200,10 @@ impl Thread {
 
     /// Waits for `event` with the thread shown in `status`. Returns false if the deadline came first.
     pub(super) fn wait_as(&self, status: ThreadStatus, event: &Event, deadline: Option<Instant>) -> bool {
-        self.count(|it| if status == ThreadStatus::Blocked { it.blocked += 1 } else { it.waited += 1 });
         self.set_status(status);
+        self.count(|counted| counted.waits(status).begin());
         let raised = self.blocking(|| event.wait(deadline));
+        self.count(|counted| counted.waits(status).end());
         self.set_status(ThreadStatus::Runnable);
         raised
     }

@@ -1,21 +1,52 @@
 //! What a thread has used and done so far, for `ThreadMXBean`.
 
-use super::Thread;
+use std::time::{Duration, Instant};
+
+use super::{Thread, ThreadStatus};
 
 /// Counters of one thread. Others read them only while it is stopped.
 #[derive(Clone, Copy, Default)]
 pub struct Statistics {
     /// The OS's clock of the thread's CPU time, once the thread runs.
     pub cpu_clock: Option<libc::clockid_t>,
-    /// How often it had to wait to enter a monitor.
-    pub blocked: u64,
-    /// How often it waited, slept or parked.
-    pub waited: u64,
+    /// Its waits to enter a monitor.
+    pub blocked: Waits,
+    /// Its waits in `wait`, `sleep` and `park`.
+    pub waited: Waits,
     /// The bytes of heap that it has allocated.
     pub allocated: usize,
 }
 
+/// A thread's waits of one kind.
+#[derive(Clone, Copy, Default)]
+pub struct Waits {
+    /// How many have begun.
+    pub count: u64,
+    finished: Duration,
+    current: Option<Instant>,
+}
+
+impl Waits {
+    pub(super) fn begin(&mut self) {
+        self.count += 1;
+        self.current = Some(Instant::now());
+    }
+
+    pub(super) fn end(&mut self) {
+        (self.finished, self.current) = (self.time(), None);
+    }
+
+    /// How long they have taken so far.
+    pub fn time(&self) -> Duration {
+        self.finished + self.current.map_or(Duration::ZERO, |start| start.elapsed())
+    }
+}
+
 impl Statistics {
+    pub(super) fn waits(&mut self, status: ThreadStatus) -> &mut Waits {
+        if status == ThreadStatus::Blocked { &mut self.blocked } else { &mut self.waited }
+    }
+
     pub(super) fn of_calling_thread() -> Self {
         let mut clock = 0;
         // SAFETY: the call only writes `clock`.
@@ -30,6 +61,19 @@ impl Thread {
         let counted = self.statistics.get();
         // The allocation buffer was counted whole when the thread got it.
         Statistics { allocated: counted.allocated - self.room_in_tlab(), ..counted }
+    }
+
+    /// Starts measuring the time of every thread's waits anew.
+    pub fn reset_wait_times(&self) {
+        let reset =
+            |waits: Waits| Waits { finished: Duration::ZERO, current: waits.current.map(|_| Instant::now()), ..waits };
+        self.stop_the_world(|threads| {
+            for thread in threads {
+                thread.count(|counted| {
+                    (counted.blocked, counted.waited) = (reset(counted.blocked), reset(counted.waited))
+                });
+            }
+        });
     }
 
     /// The bytes that all threads have allocated, those that have ended too.
