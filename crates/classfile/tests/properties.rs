@@ -28,7 +28,7 @@ fn decode(bytes: &[u8]) -> Vec<rjvm_classfile::Result<(Bci, Opcode, Instruction<
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
     fn any_utf16_survives_modified_utf8(units: Vec<u16>) {
@@ -56,10 +56,16 @@ proptest! {
     }
 
     #[test]
-    fn operands_survive_assembly(slot in prop_oneof![0..300_u16, any::<u16>()], amount: i16, low in -9..9, padding in 0..4_usize) {
+    fn operands_survive_assembly(
+        slot in prop_oneof![0..300_u16, any::<u16>()],
+        amount: i16,
+        low in -9..9,
+        padding in 0..4_usize,
+    ) {
         let mut code = Assembler::new(0, 0);
         let start = code.here();
-        code.raw(&vec![0; padding]).load(Kind::Double, slot).increment(slot, amount).table_switch(low, &[start; 2], start);
+        code.raw(&vec![0; padding]).load(Kind::Double, slot).increment(slot, amount);
+        code.table_switch(low, &[start; 2], start);
         let bytes = class_with(code);
         let decoded: Vec<_> = decode(&bytes).into_iter().skip(padding).map(|it| it.unwrap().2).collect();
         prop_assert_eq!(&decoded[..2], [Instruction::Load(Kind::Double, slot), Instruction::Increment(slot, amount)]);

@@ -44,6 +44,8 @@ impl<'a> Checker<'_, 'a> {
             |it: FieldType| it.innermost().class_name().is_none_or(|name| self.is_name(name, Role::ClassName));
         let slots = match role {
             Role::ClassName if text.starts_with(b"[") => FieldType::parse(text).filter(|&it| is_type(it)).and(Some(0)),
+            // An old class may end a name with a slash inside a descriptor, but not here.
+            Role::ClassName if text.ends_with(b"/") => None,
             Role::MethodName if text == b"<init>" || text == b"<clinit>" => Some(0),
             Role::ClassName | Role::FieldName | Role::MethodName => self.is_name(text, role).then_some(0),
             Role::FieldDescriptor => FieldType::parse(text).filter(|&it| is_type(it)).map(FieldType::slots),
@@ -104,6 +106,5 @@ fn is_java_name(text: &[u8], allow_slashes: bool) -> bool {
             _ => true,
         }
     };
-    let has_legal_ends = text.first().is_some_and(|first| !first.is_ascii_digit()) && !text.ends_with(b"/");
-    has_legal_ends && mutf8::utf16_units(text).all(is_allowed)
+    text.first().is_some_and(|first| !first.is_ascii_digit()) && mutf8::utf16_units(text).all(is_allowed)
 }
