@@ -8,6 +8,7 @@
 //! All of this is on the way to `main`, so nothing is opened or read before it is asked for. This crate does
 //! not look inside a class, and it knows nothing of class loaders as Java objects: the runtime decides whom to ask.
 
+mod changes;
 mod class_path;
 mod error;
 mod file_url;
@@ -19,6 +20,7 @@ mod jdk;
 mod manifest;
 mod mapping;
 
+pub use changes::Change;
 pub use class_path::{ClassPath, Entry, Found, expand_wildcards};
 pub use error::{MAX_ENTRY_SIZE, ReadError};
 pub use image::{Image, Resource};

@@ -27,8 +27,8 @@ use runtime::{CallSite, Class, Loader, Method, Native, Object, Platform, Result,
 pub use boot::exit::{exit, finish_main, on_exit};
 pub use boot::{BootError, boot, on_crash, widen_allocator_steps};
 pub use builtin_loaders::application_class_path;
-pub use lang::os_thread::spare_address_space;
 pub use cache::record_if_asked;
+pub use lang::os_thread::spare_address_space;
 
 /// The runtime's way into this crate.
 pub struct Natives;

@@ -4,6 +4,7 @@ use std::env;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 
+use classloader::Change;
 use runtime::{Object, Result, Thread, vm};
 
 use crate::jni;
@@ -40,8 +41,7 @@ pub(crate) fn vm_properties(thread: &Thread) -> Result<Object> {
         ("java.vm.info", "interpreted mode".into()),
         ("jdk.debug", "release".into()),
     ];
-    // From JDK 22 on, Java 2D shapes text through the foreign-function linker unless it is told to use JNI.
-    let text_through_jni = (jdk.feature_version() >= 22).then(|| ("sun.font.layout.ffm", "false".into()));
+    let text_through_jni = jdk.has(Change::ForeignTextShaping).then(|| ("sun.font.layout.ffm", "false".into()));
     let defaults = defaults.iter().chain(&text_through_jni).flat_map(|(name, value)| [OsStr::new(name), value]);
     let given = vm().options.properties.iter().flat_map(|(name, value)| [name.as_os_str(), value]);
     os_strings(thread, defaults.chain(given))

@@ -5,6 +5,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 
+use classloader::Change;
 use runtime::{Global, KnownField, KnownMethod, Method, Object, Options, Ref, Result, Thread, Value, vm};
 
 use super::recorder::{self, Refusal};
@@ -123,8 +124,7 @@ impl Library<Global> {
     /// Takes the library that has just booted to the state in which it is saved.
     pub(super) fn warm_up_and_suspend(thread: &Thread) -> std::result::Result<Self, Refusal> {
         let mut waiting_threads = recorder::take_deferred();
-        // From JDK 21 on, it is the first phase that starts the threads for references.
-        if vm().jdk.feature_version() >= 21 {
+        if vm().jdk.has(Change::EarlyReferenceThreads) {
             waiting_threads.retain(|waiting| !waiting.object().class().name.starts_with(b"java/lang/ref/"));
         }
         let library = Self {

@@ -8,6 +8,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
 use classfile::{AccessFlags, ElementType, MethodDescriptor, Opcode};
+use classloader::Change;
 use runtime::{CallSite, Class, KnownClass, Method, Object, Resolved, Result, Thread, Value, exceptions, vm};
 
 use super::bootstrap::call_named;
@@ -44,7 +45,7 @@ pub(crate) fn is_redirected(reference: &classfile::MemberRef) -> bool {
 /// Has `ReflectionFactory` call the natives above in place of the library's factory. It must be done before the first
 /// `Field`, `Method` or `Constructor` exists, and does no harm a second time.
 pub(crate) fn install(thread: &Thread) -> Result<()> {
-    if vm().jdk.feature_version() < 21 || IS_INSTALLED.load(Acquire) {
+    if !vm().jdk.has(Change::ReflectionByHandles) || IS_INSTALLED.load(Acquire) {
         return Ok(());
     }
     let caller = thread.boot_class("jdk/internal/reflect/ReflectionFactory")?;

@@ -4,6 +4,7 @@ use classfile::{
     Attribute, Constant, ConstantIndex, ElementType, FieldType, MemberRef, MethodDescriptor, ReferenceKind, Table, Tag,
     mutf8,
 };
+use classloader::Change;
 use runtime::{CallSite, Class, KnownClass, Object, Result, Thread, Value, exceptions, vm};
 
 use super::{Attempt, Declined, member_name};
@@ -75,7 +76,7 @@ impl Specifier {
     /// What `linkCallSite` and `linkDynamicConstant` both start with.
     fn resolve(&self, thread: &Thread, resolve_type: impl FnOnce() -> Result<Object>) -> Result<Vec<Value>> {
         let mut values = vec![self.caller.mirror(thread)?.into()];
-        values.extend((vm().jdk.feature_version() < 21).then_some(Value::from(self.index.0)));
+        values.extend((!vm().jdk.has(Change::LinkingWithoutIndex)).then_some(Value::from(self.index.0)));
         values.push(self.caller.resolve_constant(thread, self.bootstrap_method)?);
         values.extend([thread.intern_mutf8(self.name)?, resolve_type()?].map(Value::from));
         let arguments = self.arguments.iter().map(|index| boxed_constant(thread, self.caller, index));

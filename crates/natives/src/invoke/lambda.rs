@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use classfile::{AccessFlags, Constant, ElementType, Opcode, ReferenceKind, Tag};
+use classloader::Change;
 use runtime::{CallSite, Class, Method, Thread, vm};
 
 use super::bootstrap::{Signature, Specifier};
@@ -184,7 +185,7 @@ impl<'a> Lambda<'a> {
         self.check()?;
         let caller = self.site.caller;
         let number = || format!("${}", COUNT.fetch_add(1, Relaxed) + 1);
-        let number = if vm().jdk.feature_version() < 21 { number() } else { String::new() };
+        let number = if vm().jdk.has(Change::UnnumberedLambdas) { String::new() } else { number() };
         let mut spinner = Spinner::beside(caller, &format!("$$Lambda{number}"));
         self.interfaces.iter().for_each(|interface| spinner.writer.interface(interface.name));
         for (position, captured) in self.factory.parameters.iter().enumerate() {

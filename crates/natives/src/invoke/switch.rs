@@ -5,6 +5,7 @@
 
 use classfile::writer::Label;
 use classfile::{AccessFlags, Constant, ConstantIndex, ElementType, Kind, Opcode, ReferenceKind, Tag};
+use classloader::Change;
 use runtime::{CallSite, Class, KnownField, Thread, vm};
 
 use super::bootstrap::{Signature, Specifier};
@@ -81,8 +82,7 @@ fn read(thread: &Thread, site: &Specifier) -> Attempt<(&'static Class, Vec<Case>
     let (pool, int) = (site.caller.pool(), vm().known().primitive(ElementType::Int));
     let Signature { parameters, result } = Signature::resolve(thread, site.caller, site.descriptor)?;
     let [selector, start] = parameters[..] else { return Err(Declined::Unusual) };
-    // Pattern switches were a preview, with other rules, before JDK 21.
-    usually(!selector.is_primitive() && start == int && result == int && vm().jdk.feature_version() >= 21)?;
+    usually(!selector.is_primitive() && start == int && result == int && vm().jdk.has(Change::PatternSwitches))?;
     let case = |index| match pool.get(index)? {
         Constant::Class(_) => Ok(Case::Type(site.caller.resolve_class(thread, index)?)),
         Constant::String(text) => Ok(Case::Text(pool.utf8(text)?)),

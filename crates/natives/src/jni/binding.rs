@@ -4,6 +4,7 @@ use std::ffi::CStr;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
 use classfile::Kind;
+use classloader::Change;
 use jni_sys::JNINativeMethod;
 use runtime::{Class, Fp, KnownMethod, Method, Native, Result, Thread, Thrown, Value, exceptions, vm};
 
@@ -60,7 +61,7 @@ pub(crate) fn bind(thread: &Thread, method: &'static Method) -> Result<Native> {
 fn ask_loader(thread: &Thread, method: &'static Method, symbol: &CStr) -> Result<usize> {
     let loader = method.class.loader.object(thread).into();
     let symbol = thread.new_string_mutf8(symbol.to_bytes())?.into();
-    let address = if vm().jdk.feature_version() < 24 {
+    let address = if !vm().jdk.has(Change::RestrictedNativeBinding) {
         FIND_NATIVE.call(thread, &[loader, symbol])?
     } else {
         let (class, name) = (method.class.mirror(thread)?, thread.new_string_mutf8(method.name)?);

@@ -1,5 +1,6 @@
 //! Small questions that the library asks about the VM: its arguments, its clock, its counters and its features.
 
+use classloader::Change;
 use runtime::{KnownClass, Object, Result, Thread, Value, vm};
 
 use super::system::{nano_time, since_epoch};
@@ -50,10 +51,10 @@ fn nanoseconds_after(_: &Thread, seconds: i64) -> i64 {
 /// A `ByteBuffer` over memory that it does not own.
 pub(crate) fn direct_buffer(thread: &Thread, address: *mut u8, length: usize) -> Result<Object> {
     static BUFFER: KnownClass = KnownClass::new("java/nio/DirectByteBuffer");
-    let (descriptor, length): (_, Value) = if vm().jdk.feature_version() < 21 {
-        ("(JI)V", (length as i32).into())
-    } else {
+    let (descriptor, length): (_, Value) = if vm().jdk.has(Change::LongBufferCapacity) {
         ("(JJ)V", (length as i64).into())
+    } else {
+        ("(JI)V", (length as i32).into())
     };
     thread.construct(BUFFER.get(thread)?, descriptor, &[(address as i64).into(), length])
 }

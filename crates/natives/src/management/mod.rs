@@ -12,6 +12,7 @@ mod threads;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 
+use classloader::Change;
 use runtime::{KnownField, Object, Result, Thread, vm};
 
 use crate::boot::properties::os_strings;
@@ -47,7 +48,7 @@ const NATIVES: &[ClassNatives] = natives! {
 
 /// The version of the management interface that the JDK expects.
 pub(crate) fn version() -> i32 {
-    if vm().jdk.feature_version() < 21 { 3 } else { 4 }
+    if vm().jdk.has(Change::FourthManagementInterface) { 4 } else { 3 }
 }
 
 /// Tells the library which of the optional parts there are.

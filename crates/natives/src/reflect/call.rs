@@ -1,6 +1,7 @@
 //! `Method.invoke` and `Constructor.newInstance`, as the library's native accessors run them.
 
 use classfile::ElementType::{self, Byte, Char, Double, Float, Int, Long, Reference, Short};
+use classloader::Change;
 use runtime::{Class, KnownClass, KnownField, Object, Result, Thread, Thrown, Value, exceptions, vm};
 
 use super::illegal_argument;
@@ -52,7 +53,8 @@ pub(super) fn unboxed_as(thread: &Thread, object: Option<Object>, to: ElementTyp
 fn converted(thread: &Thread, receiver: Option<Object>, types: Value, arguments: Option<Object>) -> Result<Vec<Value>> {
     let [expected, given] = [types.object(), arguments].map(|array| array.map_or(0, Object::length));
     if given != expected {
-        let counts = if vm().jdk.feature_version() < 21 { "" } else { &format!(": {given} expected: {expected}") };
+        let counts =
+            if vm().jdk.has(Change::DetailedArgumentCount) { &format!(": {given} expected: {expected}") } else { "" };
         return Err(illegal_argument(thread, &format!("wrong number of arguments{counts}")));
     }
     let mut values = Vec::with_capacity(given + 1);

@@ -4,6 +4,7 @@
 use std::cell::RefCell;
 
 use classfile::Bci;
+use classloader::Change;
 use runtime::{Activation, Class, Fp, KnownField, KnownMethod, Method, Object, Result, Thread, Value, exceptions, vm};
 
 use super::stack_trace::describe;
@@ -72,9 +73,8 @@ fn walk_at(anchor: i64) -> &'static RefCell<Remaining> {
     unsafe { &*(anchor as *const RefCell<Remaining>) }
 }
 
-/// Whether the library is that of JDK 22 or later, which describes frames and sizes batches in another way.
 fn has_class_frames() -> bool {
-    vm().jdk.feature_version() > 21
+    vm().jdk.has(Change::ClassFrames)
 }
 
 /// Whether the library's constants for the modes are the ones here. It asks while it is being initialised.

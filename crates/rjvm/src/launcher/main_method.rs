@@ -3,14 +3,13 @@
 use std::ffi::OsString;
 
 use classfile::{AccessFlags, Attribute};
+use classloader::Change;
 use runtime::{Class, Method, Object, Result, Thread, Value, exceptions, vm};
 
 use super::standard_launcher::argument_string;
 
 const WITH_ARGUMENTS: &str = "([Ljava/lang/String;)V";
 const WITHOUT_ARGUMENTS: &str = "()V";
-/// The first release in which `main` may be an instance method, or have no parameter, without `--enable-preview`.
-const INSTANCE_MAIN_VERSION: u32 = 25;
 
 /// Which of the four kinds of `main` a class has.
 pub struct Shape {
@@ -89,7 +88,7 @@ fn only_main(class: &'static Class) -> Option<&'static Method> {
         !main.is_private() && [WITH_ARGUMENTS, WITHOUT_ARGUMENTS].map(str::as_bytes).contains(&main.descriptor);
     let is_callable = main.is_static() || default_constructor(class).is_some_and(|new| !new.is_private());
     let stands_alone = supertypes(class).count() == 2 && class.inner_class_entry().is_none();
-    (vm().jdk.feature_version() >= INSTANCE_MAIN_VERSION && is_main && is_callable && stands_alone).then_some(main)
+    (vm().jdk.has(Change::InstanceMain) && is_main && is_callable && stands_alone).then_some(main)
 }
 
 fn load_signature(thread: &Thread, method: &Method) -> Result<()> {

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::{env, mem, thread};
 
-use classloader::Jdk;
+use classloader::{Change, Jdk};
 use runtime::{Observer, Options, Thread, Thrown, vm};
 use tracer::Session;
 
@@ -79,7 +79,7 @@ fn describe_program(options: &mut Options, program: &Program, arguments: &[OsStr
             return Err(format!("cannot run {file}: the Java in {home} has no compiler; give --java-home a full JDK"));
         }
         words.insert(0, standard_launcher::source_launcher(jdk).as_ref());
-        if jdk.feature_version() > 21 {
+        if jdk.has(Change::NewLauncher) {
             options.set_property("sun.java.launcher.mode", "source");
         }
     }

@@ -4,7 +4,7 @@
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 
-use classloader::Jdk;
+use classloader::{Change, Jdk};
 use runtime::{Class, KnownClass, Object, Result, Thread, Value, exceptions, vm};
 
 use super::main_method::Shape;
@@ -17,9 +17,9 @@ const TO_STDERR: Value = Value::Int(1);
 
 /// The module and class that compile and run a source file.
 pub fn source_launcher(jdk: &Jdk) -> &'static str {
-    match jdk.feature_version() {
-        ..=21 => "jdk.compiler/com.sun.tools.javac.launcher.Main",
-        _ => "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher",
+    match jdk.has(Change::NewLauncher) {
+        false => "jdk.compiler/com.sun.tools.javac.launcher.Main",
+        true => "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher",
     }
 }
 
@@ -30,9 +30,9 @@ pub fn check_and_load_main(thread: &Thread, program: &Program) -> Result<(&'stat
     let helper = HELPER.get(thread)?;
     let statics = helper.mirror(thread)?;
     let field = |name| helper.field_named(name).map_or(0, |field| statics.get_field(thread, field).int());
-    let shape = match vm().jdk.feature_version() {
-        ..=21 => Shape { is_static: field("mainType") & 2 == 0, takes_arguments: field("mainType") & 1 == 0 },
-        _ => Shape { is_static: field("isStaticMain") != 0, takes_arguments: field("noArgMain") == 0 },
+    let shape = match vm().jdk.has(Change::NewLauncher) {
+        false => Shape { is_static: field("mainType") & 2 == 0, takes_arguments: field("mainType") & 1 == 0 },
+        true => Shape { is_static: field("isStaticMain") != 0, takes_arguments: field("noArgMain") == 0 },
     };
     Ok((class, shape))
 }

@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering::{Acquire, Release};
 
 use classfile::{AccessFlags, Constant, ConstantIndex, FieldType, MemberRef, Tag, mutf8};
+use classloader::Change;
 
 use super::LinkKey;
 use crate::class::signature_hash;
@@ -281,7 +282,7 @@ impl Field {
 
 fn missing_field(class: &Class, reference: &MemberRef) -> String {
     let name = mutf8::to_string_lossy(reference.name);
-    match FieldType::parse(reference.descriptor).filter(|_| vm().jdk.feature_version() >= 21) {
+    match FieldType::parse(reference.descriptor).filter(|_| vm().jdk.has(Change::DetailedMissingField)) {
         Some(field_type) => format!("Class {class} does not have member field '{field_type} {name}'"),
         None => name.into_owned(),
     }

@@ -4,6 +4,8 @@
 //! that it calls Java from. Yielding copies them off the stack and returns from that call; continuing copies them
 //! back. A second boundary in between means Rust or C frames, which cannot move, so the continuation is pinned.
 
+use classloader::Change;
+
 use super::Thread;
 use crate::{Code, KnownClass, KnownField, KnownMethod, Object, Result, Resumption, Thrown, exceptions, vm};
 
@@ -29,7 +31,7 @@ pub enum Pinned {
 
 /// Whether a virtual thread gives up its carrier while it holds or waits for a monitor (JEP 491).
 pub(super) fn monitors_unmount() -> bool {
-    vm().jdk.feature_version() >= 24
+    vm().jdk.has(Change::MonitorsUnmount)
 }
 
 impl Thread {
