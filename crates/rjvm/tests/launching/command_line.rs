@@ -153,11 +153,7 @@ fn modules() {
             System.out.println(System.getProperty(name));
         }
     } }"#;
-    project.compile(
-        "mods/app",
-        &[("module-info.java", "module app { requires java.sql; }"), ("p/Main.java", main)],
-        &[],
-    );
+    project.compile("mods/app", &[("module-info.java", "module app {}"), ("p/Main.java", main)], &[]);
     let patch =
         "package java.sql; public class Patched { public static void main(String[] a) { new java.util.Added(); } }";
     let added = "package java.util; public class Added { { System.out.println(getClass().getModule()); } }";
