@@ -294,3 +294,51 @@ pub(crate) fn packed_offsets(fields: &[(&str, &str)]) -> Option<u32> {
     }
     Some(u32::from_le_bytes(offsets))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    /// JVMS §6.5 in integers that cannot overflow, before the result is cut to `width` bits.
+    fn exactly(operator: Operator, width: u32, left: i128, right: i128) -> Option<i128> {
+        let scale = 1 << right.rem_euclid(width.into());
+        match operator {
+            Operator::Add => Some(left + right),
+            Operator::Sub => Some(left - right),
+            Operator::Mul => Some(left * right),
+            Operator::Div => left.checked_div(right),
+            Operator::Rem => left.checked_div(right).map(|quotient| left - quotient * right),
+            Operator::Shl => Some(left * scale),
+            Operator::Shr => Some(left.div_euclid(scale)),
+            Operator::Ushr => Some(left.rem_euclid(1 << width) / scale),
+            Operator::And => Some(left & right),
+            Operator::Or => Some(left | right),
+            Operator::Xor => Some(left ^ right),
+        }
+    }
+
+    fn integers() -> impl Strategy<Value = i64> {
+        prop_oneof![select(&[0, -1, i64::MIN, i64::MAX, i32::MIN as i64, i32::MAX as i64][..]), any::<i64>()]
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        /// An `int` must also come out zero-extended, as a slot holds it.
+        #[test]
+        fn integer_operations_fold_as_specified(left in integers(), right in integers()) {
+            use Operator::*;
+            for operator in [Add, Sub, Mul, Div, Rem, Shl, Shr, Ushr, And, Or, Xor] {
+                let long = exactly(operator, 64, left.into(), right.into()).map(|result| result as u64);
+                prop_assert_eq!(fold_binary(Kind::Long, operator, left as u64, right as u64), long);
+                let (left, right) = (left as i32, right as i32);
+                let int = exactly(operator, 32, left.into(), right.into()).map(|result| u64::from(result as u32));
+                prop_assert_eq!(fold_binary(Kind::Int, operator, left.to_bits(), right.to_bits()), int);
+            }
+        }
+    }
+}

@@ -11,8 +11,8 @@
 //! - `lower` turns a method into steps: quickly at its first call, and with inlining, intrinsics and fusion once it
 //!   is hot.
 //! - `fusion` lists the runs of steps that have one handler together.
-//! - `driver` does everything slow. A handler never allocates memory, blocks or runs Rust code that could; it leaves
-//!   to the driver, which resolves, throws, collects or calls a native, and then starts the handlers again.
+//! - `driver` does everything slow. A handler never blocks or collects, and allocates only from its thread's buffer.
+//!   It leaves to the driver, which resolves, throws, collects or calls a native, and starts the handlers again.
 //!
 //! Calls between Java methods do not use the Rust stack.
 

@@ -14,6 +14,7 @@ use runtime::{Class, Fp, Ip, Method, Root, Thread};
 /// Why the handlers have stopped. Unless said otherwise, the thread stands at the start of the step that stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
+#[expect(clippy::enum_variant_names, reason = "`MonitorExit` is named after its instruction")]
 pub(crate) enum Exit {
     /// Without tail calls: the dispatch loop is to run the next step.
     FellThrough,
@@ -23,7 +24,7 @@ pub(crate) enum Exit {
     Halt,
     /// A frame has been pushed for the method in the accumulator, but has no code yet, or no room, or must poll.
     Enter,
-    /// Another thread wants this one at a safepoint.
+    /// A jump backwards has found the frame past its limit, as when another thread wants a safepoint.
     Poll,
     /// The step's constant has not been resolved.
     Resolve,

@@ -52,7 +52,7 @@ pub struct Site {
     pub offset: u32,
     /// The bytecode that it comes from.
     pub bci: Bci,
-    /// The position in [`Code::scopes`] of the method that has that bytecode.
+    /// The position in [`CodeParts::scopes`] of the method that has that bytecode.
     pub scope: u8,
     /// For a call, how many operand slots it passes on. They are the callee's from then on.
     pub arguments: u8,

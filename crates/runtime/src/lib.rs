@@ -8,7 +8,7 @@
 //!   only until the next call that takes the thread.
 //! - A Java exception is an `Err(`[`Thrown`]`)`, with the exception itself pending on the thread.
 //!
-//! No lock of this crate is held while Java code runs or an object is allocated, so none is held at a safepoint.
+//! No lock of this crate is held while Java code runs or an object is allocated, so a stopped thread holds none.
 //!
 //! Classes, methods and fields are handed out as `&'static`. Those of a dead loader are freed, so whoever keeps one
 //! across a collection also keeps its mirror or its loader, as every frame and instance does.

@@ -13,8 +13,12 @@ use crate::{Class, Definition, KnownMethod, Map, Module, Object, Result, Root, T
 static LOAD_CLASS: KnownMethod =
     KnownMethod::new("java/lang/ClassLoader", "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;");
 
-const PLATFORM_LOADER: &str = "jdk/internal/loader/ClassLoaders$PlatformClassLoader";
-const APPLICATION_LOADER: &str = "jdk/internal/loader/ClassLoaders$AppClassLoader";
+/// The classes of the JDK's own loaders.
+const ROLES: [(&str, Role); 3] = [
+    ("jdk/internal/loader/ClassLoaders$PlatformClassLoader", Role::Platform),
+    ("jdk/internal/loader/ClassLoaders$AppClassLoader", Role::Application),
+    ("jdk/internal/reflect/DelegatingClassLoader", Role::Accessors),
+];
 
 /// The VM's side of a class loader.
 pub struct Loader {
@@ -23,6 +27,8 @@ pub struct Loader {
     /// Whether it is one of the JDK's three, which never die.
     pub is_permanent: bool,
     is_privileged: bool,
+    /// Whether it is the boot loader, or one that reflection made for a generated accessor.
+    pub(crate) may_define_accessors: bool,
     /// How messages name it: `'app'`.
     pub name: String,
     /// The classes that it has been recorded as an initiating loader of. Each name is borrowed from its class.
@@ -40,12 +46,23 @@ impl PartialEq for Loader {
     }
 }
 
+/// What a loader is for, which decides how long it lives and what its classes may do.
+#[derive(Clone, Copy)]
+pub(crate) enum Role {
+    Boot,
+    Platform,
+    Application,
+    Accessors,
+    Other,
+}
+
 impl Loader {
-    pub(crate) fn create(name: String, is_permanent: bool, is_privileged: bool, module_id: u32) -> &'static Self {
+    pub(crate) fn create(name: String, role: Role, module_id: u32) -> &'static Self {
         let loader = Box::leak(Box::new(Self {
             object: Root::default(),
-            is_permanent,
-            is_privileged,
+            is_permanent: matches!(role, Role::Boot | Role::Platform | Role::Application),
+            is_privileged: matches!(role, Role::Boot | Role::Platform),
+            may_define_accessors: matches!(role, Role::Boot | Role::Accessors),
             name,
             classes: RwLock::default(),
             packages: RwLock::default(),
@@ -66,9 +83,8 @@ impl Loader {
             let mut loaders = universe.loaders.lock();
             existing().unwrap_or_else(|| {
                 let name = object.get_object(thread, known.loader_name_and_id).map_or(String::new(), Object::to_text);
-                let is_platform = object.class().extends_boot_class(PLATFORM_LOADER);
-                let is_permanent = is_platform || object.class().extends_boot_class(APPLICATION_LOADER);
-                let loader = Self::create(name, is_permanent, is_platform, universe.next_serial());
+                let special = ROLES.into_iter().find(|(class, _)| object.class().extends_boot_class(class));
+                let loader = Self::create(name, special.map_or(Role::Other, |(_, role)| role), universe.next_serial());
                 loader.object.set(Some(object));
                 if let Some(module) = object.get_object(thread, known.loader_unnamed_module) {
                     loader.unnamed_module().bind(thread, module);

@@ -10,6 +10,7 @@ use parking_lot::{Condvar, Mutex};
 
 use crate::collector::Collector;
 use crate::link::Constraints;
+use crate::loader::Role;
 use crate::object::{Globals, InternedStrings};
 use crate::thread::WaitQueues;
 use crate::{Class, Interpreter, Known, Loader, Module, Observer, Options, Platform, Root, Set, Threads};
@@ -95,7 +96,7 @@ pub struct Universe {
 impl Universe {
     /// A universe without classes.
     pub fn empty() -> &'static Self {
-        let boot_loader = Loader::create("'bootstrap'".into(), true, true, 0);
+        let boot_loader = Loader::create("'bootstrap'".into(), Role::Boot, 0);
         Box::leak(Box::new(Self {
             boot_loader,
             java_base: boot_loader.add_module(Module::new(1, Some("java.base".into()), boot_loader)),

@@ -119,6 +119,8 @@ fn serve(thread: &Thread, exit: Exit) -> Result<()> {
         Exit::Poll => {
             thread.poll();
             thread.check_stop_request()?;
+            // The jump is made here: a frame in the stack's reserve would fail the step's check for ever.
+            proceed(machine.toward(machine.peek(0)));
         }
         // SAFETY: the call's word is a selector.
         Exit::Select => _ = class(upper).select_through(unsafe { Selector::at(lower) }).map_err(fail)?,

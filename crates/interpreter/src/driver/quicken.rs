@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use classfile::{ConstantIndex, Instruction, InvokeKind, Kind, MethodDescriptor};
-use runtime::{Class, Dispatch, Ip, Link, Method, Result, Thread, Value, exceptions, is_linked_by_library, vm};
+use runtime::{Class, Dispatch, Ip, Link, Method, Result, Thread, Value, is_linked_by_library, vm};
 
 use super::{current_instruction, rewrite};
 use crate::forms::{self, Operand};
@@ -83,9 +83,7 @@ fn resolve(thread: &Thread) -> Result<Option<Form>> {
             .and_then(|(it, words)| become_once_initialized(it.class, forms::put_static(it, SLOT), &words)),
         Instruction::New(index) => {
             let made = class.resolve_class(thread, index)?;
-            if !made.is_instantiable() {
-                return Err(thread.throw(exceptions::INSTANTIATION, made));
-            }
+            made.check_new().map_err(|failure| failure.throw(thread))?;
             become_once_initialized(made, forms::new_instance(made), &[made.address()])
         }
         Instruction::NewReferenceArray(index) => {

@@ -4,7 +4,7 @@ use classfile::{Constant, ConstantIndex, ElementType, FieldType, Instruction, Ki
 use runtime::{Class, Field, Thread, Tier};
 
 use super::Lowering;
-use super::flow::outcomes;
+use super::condition::outcomes;
 use super::stack::Accepts::{Anywhere, NoConstant, SlotOnly};
 use crate::forms::{self, Operand};
 use crate::machine::Form;
@@ -153,7 +153,7 @@ impl Lowering {
     }
 
     pub(super) fn new_instance(&mut self, index: ConstantIndex) {
-        match self.class().resolved_class(index).filter(|class| class.is_initialized() && class.is_instantiable()) {
+        match self.class().resolved_class(index).filter(|class| class.is_initialized() && class.check_new().is_ok()) {
             Some(class) => {
                 self.site();
                 self.allocation(forms::new_instance(class), class, &[]);

@@ -3,10 +3,9 @@
 use classfile::{Comparison, ElementType, Instruction, Kind, Operator};
 
 use super::Lowering;
-use super::flow::outcomes;
+use super::condition::outcomes_after;
 use super::stack::Accepts::{Anywhere, SlotOnly};
 use crate::forms::{self, Operand};
-use crate::steps::control::{GREATER, LESS, UNORDERED};
 
 impl Lowering {
     pub(super) fn arithmetic(&mut self, kind: Kind, operator: Operator) {
@@ -47,11 +46,8 @@ impl Lowering {
 
     pub(super) fn compare(&mut self, kind: Kind, comparison: Comparison) {
         if let Some((Instruction::If(condition, target), after)) = self.following() {
-            let outcomes = outcomes(condition);
-            let nan_counts_as = if comparison == Comparison::NanIsLess { LESS } else { GREATER };
-            let if_nan = if kind != Kind::Long && outcomes & nan_counts_as != 0 { UNORDERED } else { 0 };
             self.at.next = after;
-            return self.if_pair(kind, outcomes | if_nan, target);
+            return self.if_pair(kind, outcomes_after(kind, comparison, condition), target);
         }
         let operands = self.take([(kind, SlotOnly), (kind, SlotOnly)]);
         self.out.step(forms::compare(kind, comparison), &[], &operands);

@@ -2,43 +2,19 @@
 
 use std::cmp::Reverse;
 
-use classfile::{Bci, Code, Condition, ElementType, Instruction, Kind, Switch};
+use classfile::{Bci, Code, ElementType, Instruction, Kind, Switch};
 use runtime::Tier;
 
 use super::compute::is_unusual_order;
+use super::condition::{mirrored, negated};
 use super::emit::Label;
 use super::stack::Accepts::Anywhere;
 use super::{Lowering, Survey};
 use crate::forms::{self, Operand};
 use crate::machine::Form;
 use crate::steps::call::Return;
-use crate::steps::control::{EQUAL, GREATER, Goto, LESS, Loop, Ret, UNORDERED, holds, slow};
+use crate::steps::control::{Goto, Loop, Ret, holds, slow};
 use crate::steps::object::Unlock;
-
-/// The outcomes of a comparison for which a branch is taken.
-pub(super) fn outcomes(condition: Condition) -> u8 {
-    match condition {
-        Condition::Eq => EQUAL,
-        Condition::Ne => LESS | GREATER,
-        Condition::Lt => LESS,
-        Condition::Ge => GREATER | EQUAL,
-        Condition::Gt => GREATER,
-        Condition::Le => LESS | EQUAL,
-    }
-}
-
-pub(super) fn equality(is_equal: bool) -> u8 {
-    outcomes(if is_equal { Condition::Eq } else { Condition::Ne })
-}
-
-fn negated(kind: Kind, condition: u8) -> u8 {
-    condition ^ (LESS | EQUAL | GREATER) ^ if matches!(kind, Kind::Float | Kind::Double) { UNORDERED } else { 0 }
-}
-
-/// The condition with its operands exchanged.
-fn mirrored(condition: u8) -> u8 {
-    condition & (EQUAL | UNORDERED) | (condition & LESS) << 2 | (condition & GREATER) >> 2
-}
 
 impl Lowering {
     /// Gives a label to each bytecode of this activation that something jumps to.
@@ -208,10 +184,10 @@ impl Lowering {
 
     pub(super) fn if_pair(&mut self, kind: Kind, condition: u8, target: Bci) {
         if let Some(is_taken) = self.fold_condition(kind, condition) {
-            return if is_taken {
-                self.goto(target, None)
-            } else {
-            };
+            if is_taken {
+                self.goto(target, None);
+            }
+            return;
         }
         self.flush_below(2 * kind.slots());
         self.branch_to(target, |this, is_wanted| {

@@ -7,8 +7,8 @@
 use classfile::{Bci, ElementType, Instruction, Kind};
 use runtime::{Class, Dispatch, Ip, Method, Scope, State};
 
+use super::condition::outcomes;
 use super::emit::Label;
-use super::flow::outcomes;
 use super::invoke::Shape;
 use super::stack::Accepts::Anywhere;
 use super::stack::Entry;
@@ -24,8 +24,10 @@ const INLINED_BYTES: [usize; 7] = [70, 60, 48, 40, 32, 24, 16];
 const TRIVIAL_BYTES: usize = 12;
 /// Once code has grown this long, only trivial methods are inlined.
 const WORD_BUDGET: u32 = 3000;
-/// An inlined method's slots start below this, so that frames stay small and its arguments can stay unwritten.
+/// Only a trivial method is inlined above this many slots, and none that needs more, so that frames stay small.
 const SLOT_BUDGET: usize = 48;
+/// Above this many symbolic stack entries every call stays a call, since each [`Fallback`] has a copy of them.
+const MAX_ENTRIES: usize = 256;
 
 /// The JDK's methods whose arguments natives look for on the stack: access control contexts and scoped values.
 const READ_FROM_FRAME: [&[u8]; 2] = [b"executePrivileged", b"runWith"];
@@ -76,7 +78,7 @@ impl Lowering {
     /// Lowers `method` in place of the call at hand, or says that this is not worth it.
     pub(super) fn substitute(&mut self, method: &'static Method, guard: Option<Guard>, dispatch: Dispatch) -> bool {
         // A class that has no instance yet may not have been verified.
-        if method.class.state() < State::Linked || is_observed(method) {
+        if method.class.state() < State::Linked || is_observed(method) || self.entries.len() > MAX_ENTRIES {
             return false;
         }
         let intrinsic = intrinsics::find(method);

@@ -8,6 +8,7 @@
 
 mod access;
 mod compute;
+mod condition;
 mod emit;
 mod flow;
 mod inline;
@@ -26,6 +27,7 @@ use crate::machine::Form;
 use crate::steps::control::{Count, slow};
 use crate::steps::memory::LoadRoot;
 use crate::steps::object::MonitorEnter;
+use condition::{equality, outcomes};
 use emit::{Emitter, Label};
 use inline::{Fallback, Join, Sequel};
 use stack::Entry;
@@ -266,10 +268,10 @@ impl Lowering {
             I::Negate(kind) => self.negate(kind),
             I::Convert(from, to) => self.convert(from, to),
             I::Compare(kind, comparison) => self.compare(kind, comparison),
-            I::If(condition, target) => self.if_zero(Kind::Int, flow::outcomes(condition), target),
-            I::IfNull(is_null, target) => self.if_zero(Kind::Reference, flow::equality(is_null), target),
-            I::IfCompare(condition, target) => self.if_pair(Kind::Int, flow::outcomes(condition), target),
-            I::IfSame(is_same, target) => self.if_pair(Kind::Reference, flow::equality(is_same), target),
+            I::If(condition, target) => self.if_zero(Kind::Int, outcomes(condition), target),
+            I::IfNull(is_null, target) => self.if_zero(Kind::Reference, equality(is_null), target),
+            I::IfCompare(condition, target) => self.if_pair(Kind::Int, outcomes(condition), target),
+            I::IfSame(is_same, target) => self.if_pair(Kind::Reference, equality(is_same), target),
             I::Goto(target) => self.goto(target, pushed),
             I::Jsr(target) => self.jsr(target),
             I::Ret(local) => self.ret(local),

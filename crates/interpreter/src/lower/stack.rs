@@ -56,7 +56,7 @@ impl Lowering {
         }
     }
 
-    /// The value at the top, if it is a constant.
+    /// The value that starts `depth` slots below [`Self::top`], if it is a constant.
     pub(super) fn constant_at(&self, depth: usize) -> Option<u64> {
         if let Entry::Constant(bits, _) = self.entry(self.top() - depth as u32) { Some(bits) } else { None }
     }
@@ -95,7 +95,7 @@ impl Lowering {
         self.entries.truncate(self.entries.len() - slots);
     }
 
-    /// Makes `top` the first free slot. Every operand of this activation is then written.
+    /// Leaves `depth` entries, as at a label, where every operand of this activation is written.
     pub(super) fn reset_to(&mut self, depth: u32) {
         self.entries.resize(depth as usize, Entry::Written);
         let own = (self.at.stack_base - self.own_locals) as usize;
@@ -160,7 +160,7 @@ impl Lowering {
 
     /// Writes out the copies of a local that is about to change: `i = i++ + i` needs the old value.
     fn preserve(&mut self, local: u32, kind: Kind, kept: usize) {
-        // A store can also overwrite half of a wide value, which is all in its first slot and so unharmed.
+        // A wide value is all in its first slot, so a store to its second needs no copy written out.
         let changed = local..local + kind.slots() as u32;
         for slot in self.lazy_slots(self.at.stack_base, self.top() - kept as u32) {
             if matches!(self.entry(slot), Entry::CopyOf(source) if changed.contains(&source)) {

@@ -63,10 +63,8 @@ impl Outline {
         let mut all_interfaces = superclass.map_or(Vec::new(), |superclass| superclass.all_interfaces.to_vec());
         if !interfaces.is_empty() {
             let mut seen: Set<_> = all_interfaces.iter().copied().collect();
-            let with_inherited =
-                |&interface: &&'static Class| [interface].into_iter().chain(interface.all_interfaces.iter().copied());
-            all_interfaces
-                .extend(interfaces.iter().flat_map(with_inherited).filter(|&interface| seen.insert(interface)));
+            let implemented = interfaces.iter().flat_map(|&direct| direct.with_superinterfaces());
+            all_interfaces.extend(implemented.filter(|&interface| seen.insert(interface)));
         }
         let class = Class {
             layout: Layout::new(Kind::Instance, 0, &[]),

@@ -1,5 +1,7 @@
 //! Fields, and where they lie in an object.
 
+use std::ops::Range;
+
 use classfile::{AccessFlags, ElementType, FieldType, Member};
 
 use crate::{Class, Offset, meta};
@@ -78,28 +80,63 @@ pub(super) fn shift_of(element: ElementType) -> u8 {
     }
 }
 
+/// Hands out aligned offsets to fields that come largest first. Smaller ones fill the gap that aligning the first
+/// one leaves.
+struct Packer {
+    end: u32,
+    gap: Range<u32>,
+}
+
+impl Packer {
+    fn starting_at(start: u32) -> Self {
+        Self { end: start, gap: start..start }
+    }
+
+    fn place(&mut self, size: u32) -> u32 {
+        if self.gap.len() >= size as usize {
+            self.gap.end -= size;
+            return self.gap.end;
+        }
+        let aligned = self.end.next_multiple_of(size);
+        if aligned > self.end {
+            self.gap = self.end..aligned;
+        }
+        self.end = aligned + size;
+        aligned
+    }
+}
+
 /// Gives offsets from `start` on to the fields that `chosen` picks, and returns where they end.
-///
-/// Larger fields go first, so that each is aligned. Smaller ones fill the gap that aligning the first one leaves.
 pub(super) fn lay_out(fields: &mut [Field], start: u32, chosen: impl Fn(&Field) -> bool) -> u32 {
-    let mut end = start;
-    let mut gap = 0..0_u32;
+    let mut packer = Packer::starting_at(start);
     for shift in (0..=3).rev() {
-        let size = 1_u32 << shift;
         for field in fields.iter_mut().filter(|field| shift_of(field.element) == shift && chosen(field)) {
-            let offset = if gap.len() >= size as usize {
-                gap.end -= size;
-                gap.end
-            } else {
-                let aligned = end.next_multiple_of(size);
-                if aligned > end {
-                    gap = end..aligned;
-                }
-                end = aligned + size;
-                aligned
-            };
-            field.offset = Offset(offset.into());
+            field.offset = Offset(packer.place(1 << shift).into());
         }
     }
-    end
+    packer.end
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::Packer;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn fields_are_aligned_disjoint_and_dense(start in 8..40_u32, counts in [0..4_usize, 0..4, 0..4, 0..4]) {
+            let mut packer = Packer::starting_at(start);
+            let mut used = std::collections::BTreeSet::new();
+            for size in [8, 4, 2, 1].into_iter().zip(counts).flat_map(|(size, count)| vec![size; count]) {
+                let offset = packer.place(size);
+                prop_assert!(offset.is_multiple_of(size) && offset >= start && offset + size <= packer.end);
+                prop_assert!((offset..offset + size).all(|byte| used.insert(byte)));
+            }
+            prop_assert!((packer.end - start) as usize - used.len() < 8);
+        }
+    }
 }

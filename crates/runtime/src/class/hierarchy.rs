@@ -71,6 +71,11 @@ impl Class {
         std::iter::successors(Some(self), |class| class.superclass)
     }
 
+    /// This interface and then its superinterfaces, depth first.
+    pub(crate) fn with_superinterfaces(&self) -> impl Iterator<Item = &Class> {
+        [self].into_iter().chain(self.all_interfaces.iter().copied())
+    }
+
     /// Whether it is, or extends, the boot loader's class with this internal name.
     pub fn extends_boot_class(&self, name: &str) -> bool {
         self.superclasses().any(|class| class.name == name.as_bytes() && class.loader.is_boot())

@@ -31,7 +31,7 @@ use crate::{Loader, Map, Module, Root, hash_of, meta, widen};
 pub enum State {
     /// It and its supertypes are loaded.
     Loaded,
-    /// It is verified and prepared.
+    /// It is verified.
     Linked,
     /// A thread is running its initialiser.
     Initializing,
@@ -120,14 +120,14 @@ impl hashbrown::Equivalent<&'static Class> for ClassAddress {
     }
 }
 
-/// The positions of the declared members, by the hash of name and descriptor.
+/// The positions of the declared members, by the hash of a field's name and of a method's name and descriptor.
 #[derive(Default)]
 struct Members {
     fields: HashTable<u32>,
     methods: HashTable<u32>,
 }
 
-/// The hash by which members are looked up.
+/// The hash by which methods are looked up.
 pub(crate) fn signature_hash(name: &[u8], descriptor: &[u8]) -> u32 {
     hash_of((name, descriptor))
 }
@@ -199,7 +199,7 @@ impl Class {
         self.primitive.unwrap_or(Some(ElementType::Reference))
     }
 
-    /// Whether `new` can make an instance.
+    /// Whether it is neither abstract nor an interface.
     pub fn is_instantiable(&self) -> bool {
         !self.flags.intersects(AccessFlags::ABSTRACT | AccessFlags::INTERFACE)
     }

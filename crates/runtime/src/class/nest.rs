@@ -12,7 +12,7 @@ impl Class {
 
     /// Whether it is one of the accessors that reflection generates on older JDKs, which may access anything.
     pub(crate) fn is_magic_accessor(&self) -> bool {
-        self.extends_boot_class("jdk/internal/reflect/MagicAccessorImpl")
+        self.loader.may_define_accessors && self.extends_boot_class("jdk/internal/reflect/MagicAccessorImpl")
     }
 
     /// The host of its nest. A class whose claim to a nest does not hold is its own host.

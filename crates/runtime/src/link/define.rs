@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use classfile::{AccessFlags, Attribute, ClassFile, FormatOptions, mutf8};
 
+use super::LinkKey;
 use crate::class::{Outline, package_of};
 use crate::{Class, Failure, Loader, Object, Result, Thread, Thrown, dotted, exceptions, vm};
 
@@ -67,6 +68,9 @@ impl Loader {
                 let mirror = class.mirror(thread)?;
                 mirror.set_object(vm().known().class_data, hidden.class_data);
                 class.join_nest(hidden.nest_host.unwrap_or(class));
+                if let Some(host) = hidden.nest_host.filter(|host| host.is_hidden) {
+                    class.record_link(thread, LinkKey::NestHost, None, Some(host.mirror(thread)?), false)?;
+                }
                 if !hidden.is_strong {
                     class.holder().set(Some(mirror));
                 }
@@ -153,7 +157,7 @@ impl Loader {
         let mut flags = file.flags;
         // Compilers before Java 6 left this flag off interfaces.
         flags.set(AccessFlags::ABSTRACT, flags.intersects(AccessFlags::ABSTRACT | AccessFlags::INTERFACE));
-        let is_trusted = is_trusted || superclass.is_some_and(Class::is_magic_accessor);
+        let is_trusted = is_trusted || self.may_define_accessors && superclass.is_some_and(Class::is_magic_accessor);
         let is_hidden = definition.hidden.is_some();
         Ok(Outline { name, flags, loader: self, superclass, interfaces, file, bytes, is_hidden, is_trusted })
     }

@@ -14,6 +14,8 @@ pub enum LinkKey {
     CallSite(u16, Bci),
     /// Initialising the class.
     Initialization,
+    /// Joining the nest of a hidden class, whose mirror the link keeps alive.
+    NestHost,
 }
 
 /// A remembered outcome. It lives in the metaspace.

@@ -113,6 +113,7 @@ impl Class {
         thread: &Thread,
         seen: &mut crate::Set<&'static Class>,
     ) -> Result<()> {
+        thread.check_native_stack()?;
         for &interface in &self.interfaces {
             if interface.interfaces.is_empty() || seen.insert(interface) {
                 interface.initialize_interfaces_with_defaults(thread, seen)?;

@@ -105,12 +105,20 @@ impl Class {
         self.remember(thread, index, class.address()).map(|()| class)
     }
 
+    /// Checks what `new` requires of this class beyond resolution.
+    pub fn check_new(&self) -> std::result::Result<(), Failure> {
+        if !self.is_instantiable() {
+            return Err(Failure::new(exceptions::INSTANTIATION, self));
+        }
+        // A mirror is longer than its class says, so only the VM can make one.
+        if self == vm().known().class { Err(Failure::new(exceptions::ILLEGAL_ACCESS, self)) } else { Ok(()) }
+    }
+
     /// Field lookup (§5.4.3.2).
     pub fn find_field(&self, name: &[u8], descriptor: &[u8]) -> Option<&'static Field> {
         self.superclasses().find_map(|class| {
-            let inherited = class.superclass.map_or(0, |above| above.all_interfaces.len());
-            let mut owners = [class].into_iter().chain(class.all_interfaces[inherited..].iter().copied());
-            owners.find_map(|owner| owner.declared_field(name, descriptor))
+            let interfaces = class.interfaces.iter().flat_map(|&direct| direct.with_superinterfaces());
+            [class].into_iter().chain(interfaces).find_map(|owner| owner.declared_field(name, descriptor))
         })
     }
 

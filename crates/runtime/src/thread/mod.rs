@@ -30,6 +30,9 @@ pub use statistics::Statistics;
 
 use crate::{Ip, Loader, Object};
 
+/// A defining loader and an internal name, which together identify a class.
+type ClassName = (&'static Loader, Box<[u8]>);
+
 /// The state of one thread. Only that thread uses it, and others while it is stopped at a safepoint;
 /// [`ThreadRef`] offers what is safe at any time.
 #[repr(C)]
@@ -73,7 +76,7 @@ pub struct Thread {
     hash_state: Cell<u32>,
     statistics: Cell<Statistics>,
     /// The classes whose supertypes this thread is loading, to find a class that extends itself.
-    pub(crate) defining: RefCell<Vec<(&'static Loader, Box<[u8]>)>>,
+    pub(crate) defining: RefCell<Vec<ClassName>>,
     /// Whether the thread is making an `OutOfMemoryError`.
     pub(crate) exhausted: Cell<bool>,
     /// The JNI function table, so that this field's address is the thread's `JNIEnv*`.
