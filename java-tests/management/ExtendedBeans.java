@@ -43,7 +43,8 @@ public class ExtendedBeans {
         Show.line("megabytes allocated", (threads.getCurrentThreadAllocatedBytes() - before) / 1_000_000);
         long id = threads.getAllThreadIds()[0];
         Show.line("time", threads.getCurrentThreadCpuTime() > 0, threads.getThreadCpuTime(id) > 0,
-                threads.getThreadUserTime(id) >= 0, threads.getThreadCpuTime(1L << 40), threads.getThreadInfo(1L << 40));
+                threads.getThreadUserTime(id) >= 0, threads.getThreadCpuTime(1L << 40),
+                threads.getThreadInfo(1L << 40));
         ReentrantLock lock = new ReentrantLock();
         lock.lock();
         threads.setThreadContentionMonitoringEnabled(true);
@@ -53,7 +54,8 @@ public class ExtendedBeans {
             Show.line("locks", info.getThreadName(), info.getLockedMonitors()[0].getLockedStackFrame().getMethodName(),
                     info.getLockedSynchronizers().length, info.getWaitedCount() > 0, info.getWaitedTime() > 2);
         }
-        Show.line("shallow", threads.getThreadInfo(id, 2).getStackTrace().length, threads.getThreadInfo(id).getStackTrace().length);
+        Show.line("shallow", threads.getThreadInfo(id, 2).getStackTrace().length,
+                threads.getThreadInfo(id).getStackTrace().length);
 
         var system = (UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
         Show.line("system", system.getTotalMemorySize() > 0, system.getProcessCpuTime() > 0,
@@ -64,7 +66,8 @@ public class ExtendedBeans {
 
         var notices = new LinkedBlockingQueue<Object>();
         for (var collector : ManagementFactory.getGarbageCollectorMXBeans()) {
-            ((NotificationEmitter) collector).addNotificationListener((notice, unused) -> notices.add(notice.getUserData()), null, null);
+            ((NotificationEmitter) collector).addNotificationListener(
+                    (notice, unused) -> notices.add(notice.getUserData()), null, null);
         }
         System.gc();
         GarbageCollectionNotificationInfo notice;

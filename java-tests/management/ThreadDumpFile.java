@@ -34,7 +34,9 @@ public class ThreadDumpFile {
             ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
                     .dumpThreads(file.toString(), HotSpotDiagnosticMXBean.ThreadDumpFormat.TEXT_PLAIN);
         }
-        Files.readAllLines(file).stream().filter(line -> line.matches(".*(ThreadDumpFile|\"(main|blocked|parked)\").*"))
-                .map(line -> line.replaceAll("#\\d+ | \\d{4}-\\S+Z|@\\w+|:\\d+", "")).sorted().forEach(System.out::println);
+        Files.readAllLines(file).stream()
+                .filter(line -> line.matches(".*(ThreadDumpFile|\"(main|blocked|parked)\").*"))
+                .map(line -> line.replaceAll("#\\d+ | \\d{4}-\\S+Z|@\\w+|:\\d+", ""))
+                .sorted().forEach(System.out::println);
     }
 }

@@ -22,9 +22,10 @@ JNIEXPORT void JNICALL JNI_OnUnload(JavaVM *vm, void *reserved) {
     JNIEnv *env;
     (*vm)->GetEnv(vm, (void **) &env, JNI_VERSION_1_8);
     jclass system = (*env)->FindClass(env, "java/lang/System");
-    jmethodID set =
-        (*env)->GetStaticMethodID(env, system, "setProperty", "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;");
-    jstring state = (*env)->NewStringUTF(env, (*env)->IsSameObject(env, plugin, NULL) ? "after its class" : "too early");
+    const char *descriptor = "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;";
+    jmethodID set = (*env)->GetStaticMethodID(env, system, "setProperty", descriptor);
+    jboolean is_gone = (*env)->IsSameObject(env, plugin, NULL);
+    jstring state = (*env)->NewStringUTF(env, is_gone ? "after its class" : "too early");
     (*env)->CallStaticObjectMethod(env, system, set, (*env)->NewStringUTF(env, "unloaded"), state);
     (*env)->DeleteWeakGlobalRef(env, plugin);
 }

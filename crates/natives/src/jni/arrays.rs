@@ -5,7 +5,7 @@ use std::ptr::null_mut;
 
 use classfile::ElementType;
 use jni_sys::{JNI_ABORT, JNI_COMMIT};
-use runtime::{Class, KnownClass, KnownField, Object, Result, Thread, exceptions, vm};
+use runtime::{Class, KnownClass, KnownField, Object, Result, Thread, Thrown, exceptions, vm};
 
 use super::boundary::Out;
 
@@ -101,16 +101,21 @@ pub(super) fn release_elements(thread: &Thread, array: Object, copy: *mut u8, mo
 }
 
 /// The address and the size in bytes of part of an array.
+#[inline]
 fn locate(thread: &Thread, array: Object, start: i32, count: i32) -> Result<(*mut u8, usize)> {
-    let (length, end) = (array.length(), i64::from(start) + i64::from(count));
-    let range = range_within(start, count, length).ok_or_else(|| match count {
-        ..0 => thread.throw(exceptions::ARRAY_INDEX, format_args!("Length {count} is negative")),
-        _ => thread.throw(
-            exceptions::ARRAY_INDEX,
-            format_args!("Array region {start}..{end} out of bounds for length {length}"),
-        ),
-    })?;
+    let length = array.length();
+    let range = range_within(start, count, length).ok_or_else(|| throw_outside(thread, start, count, length))?;
     Ok((array.element_address(range.start), range.len() << array.class().element_shift()))
+}
+
+#[cold]
+fn throw_outside(thread: &Thread, start: i32, count: i32, length: usize) -> Thrown {
+    let end = i64::from(start) + i64::from(count);
+    let message = match count {
+        ..0 => format!("Length {count} is negative"),
+        _ => format!("Array region {start}..{end} out of bounds for length {length}"),
+    };
+    thread.throw(exceptions::ARRAY_INDEX, message)
 }
 
 /// `Get<Type>ArrayRegion`.

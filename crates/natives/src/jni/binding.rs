@@ -21,8 +21,8 @@ static FIND_NATIVE_FOR_CLASS: KnownMethod = KnownMethod::new(
     "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J",
 );
 
-/// Nearly every function has no more words than this on the stack, and none has more than a method has parameters.
-const FEW_WORDS: usize = 4;
+/// Most functions have no arguments on the stack, nearly all have few, and none has more than a method has parameters.
+const FEW_WORDS: usize = 8;
 const MOST_WORDS: usize = 255;
 
 /// A C function, and how to pass it a method's arguments. [`Method::foreign_function`] points at it.
@@ -82,7 +82,11 @@ fn bind_to(method: &Method, function: usize) -> Native {
     // It is never freed, since another thread may be calling through it when the method is bound anew.
     let binding = Box::into_raw(Box::new(Binding { function, arguments }));
     method.foreign_function.store(binding as usize, Release);
-    if places.stack <= FEW_WORDS { call::<FEW_WORDS> } else { call::<MOST_WORDS> }
+    match places.stack {
+        0 => call::<0>,
+        1..=FEW_WORDS => call::<FEW_WORDS>,
+        _ => call::<MOST_WORDS>,
+    }
 }
 
 fn call<const STACK: usize>(thread: &Thread, method: &'static Method, frame: Fp) -> Result<Value> {
@@ -92,7 +96,7 @@ fn call<const STACK: usize>(thread: &Thread, method: &'static Method, frame: Fp)
     let mut arguments = Arguments::<STACK>::new();
     arguments.set(0, Env::of(thread).address() as u64);
     // The class's own root serves as its handle. A receiver overwrites it.
-    arguments.set(1, method.class.mirror_root().address().into());
+    arguments.set(1, std::ptr::from_ref(method.class.mirror_root()) as u64);
     for &Argument { slot, place, is_reference } in &binding.arguments {
         let handle = || frame.object(slot).map_or(0, |object| object.as_ptr() as u64);
         arguments.set(place.into(), if is_reference { handle() } else { frame.get(slot) });
@@ -107,10 +111,9 @@ fn call<const STACK: usize>(thread: &Thread, method: &'static Method, frame: Fp)
     if thread.has_exception() {
         return Err(Thrown);
     }
+    let Some(element) = method.result else { return Ok(Value::Void) };
     // SAFETY: as above.
-    Ok(method
-        .result
-        .map_or(Value::Void, |element| unsafe { value_from_c(thread, element, result.bits(element.kind())) }))
+    Ok(unsafe { value_from_c(thread, element, result) })
 }
 
 /// Whether the method has been bound to a C function.

@@ -60,7 +60,7 @@ impl Env {
     pub(crate) fn serve<R: IntoC>(self, work: impl FnOnce(&'static Thread) -> R) -> R::Raw {
         self.in_vm(|thread| {
             let mark = thread.handle_mark();
-            let earlier = thread.take_exception();
+            let earlier = if thread.has_exception() { thread.take_exception() } else { None };
             let result = work(thread);
             if let Some(earlier) = earlier.filter(|_| !thread.has_exception()) {
                 thread.throw_object(earlier);
@@ -230,17 +230,24 @@ impl<T: IntoC> IntoC for Result<T> {
     }
 }
 
-/// The Java value that C passed as `bits`, of which only the type's own width counts.
+/// The Java value that C passed, of which only the type's own width counts.
 ///
 /// # Safety
 /// A reference is null or a live `jobject`.
-#[inline]
-pub(crate) unsafe fn value_from_c(thread: &Thread, element: ElementType, bits: u64) -> Value {
+#[inline(always)]
+pub(crate) unsafe fn value_from_c(thread: &Thread, element: ElementType, value: Scalar) -> Value {
+    let bits = value.integer;
     match element {
         ElementType::Boolean => (bits as u8 != 0).into(),
+        ElementType::Byte => (bits as i8).into(),
+        ElementType::Char => (bits as u16).into(),
+        ElementType::Short => (bits as i16).into(),
+        ElementType::Int => (bits as i32).into(),
+        ElementType::Long => (bits as i64).into(),
+        ElementType::Float => f32::from_bits(value.float.to_bits() as u32).into(),
+        ElementType::Double => value.float.into(),
         // SAFETY: the caller's promise.
         ElementType::Reference => unsafe { own_handle(thread, bits as Handle) }.into(),
-        _ => Value::from_bits(thread, Some(element.kind()), bits).narrowed(element),
     }
 }
 

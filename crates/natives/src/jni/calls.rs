@@ -5,7 +5,7 @@ use runtime::{Class, Method, Object, Result, Thread, Value, exceptions};
 
 use super::boundary::{Handle, Text, value_from_c};
 use super::classes;
-use super::system_v::VaList;
+use super::system_v::{Scalar, VaList};
 use crate::reflect::member;
 
 /// A way in which C passes a method's arguments.
@@ -52,7 +52,7 @@ pub(crate) fn call(
     unsafe {
         let mut next = arguments.reader();
         let elements = method.signature().parameters().map(|parameter| parameter.element_type());
-        values.extend(elements.map(|element| value_from_c(thread, element, next(element))));
+        values.extend(elements.map(|element| value_from_c(thread, element, Scalar::new(next(element)))));
     }
     thread.call(method, &values)
 }

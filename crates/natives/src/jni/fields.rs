@@ -32,7 +32,7 @@ pub(super) fn get(thread: &Thread, object: Object, field: &'static Field) -> Val
 /// `Set<Type>Field`.
 pub(super) fn set(thread: &Thread, object: Object, field: &'static Field, value: Scalar) {
     // SAFETY: C passes a value of the field's type.
-    object.set_field(field, unsafe { value_from_c(thread, field.element, value.bits(field.element.kind())) });
+    object.set_field(field, unsafe { value_from_c(thread, field.element, value) });
 }
 
 /// `GetStatic<Type>Field`.

@@ -18,19 +18,13 @@ const REGISTERS: usize = INTEGER_REGISTERS + FLOAT_REGISTERS;
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(crate) struct Scalar {
-    integer: u64,
-    float: f64,
+    pub integer: u64,
+    pub float: f64,
 }
 
 impl Scalar {
     pub(crate) const fn new(bits: u64) -> Self {
         Self { integer: bits, float: f64::from_bits(bits) }
-    }
-
-    /// The value's bits. Those above the width of its type are arbitrary.
-    #[inline]
-    pub(crate) fn bits(self, kind: Kind) -> u64 {
-        if is_float(kind) { self.float.to_bits() } else { self.integer }
     }
 }
 
@@ -68,20 +62,20 @@ struct OnStack<const WORDS: usize>([Word; WORDS]);
 
 /// The arguments of a call that has at most `STACK` words on the stack.
 pub(super) struct Arguments<const STACK: usize> {
-    registers: [u64; REGISTERS],
+    registers: [Word; REGISTERS],
     stack: OnStack<STACK>,
 }
 
 impl<const STACK: usize> Arguments<STACK> {
     #[inline]
     pub(super) fn new() -> Self {
-        Self { registers: [0; REGISTERS], stack: OnStack([Word::uninit(); STACK]) }
+        Self { registers: [Word::uninit(); REGISTERS], stack: OnStack([Word::uninit(); STACK]) }
     }
 
     #[inline]
     pub(super) fn set(&mut self, place: usize, bits: u64) {
         match place.checked_sub(REGISTERS) {
-            None => self.registers[place] = bits,
+            None => self.registers[place] = Word::new(bits),
             Some(word) => self.stack.0[word] = Word::new(bits),
         }
     }
@@ -92,12 +86,13 @@ impl<const STACK: usize> Arguments<STACK> {
     /// `function` is the address of a C function, and each of its parameters has been set.
     #[inline]
     pub(super) unsafe fn call(&self, function: usize) -> Scalar {
-        type Function<Stack> =
-            unsafe extern "C" fn(u64, u64, u64, u64, u64, u64, f64, f64, f64, f64, f64, f64, f64, f64, Stack) -> Scalar;
+        type I = Word;
+        type F = MaybeUninit<f64>;
+        type Function<Stack> = unsafe extern "C" fn(I, I, I, I, I, I, F, F, F, F, F, F, F, F, Stack) -> Scalar;
         let [a, b, c, d, e, f, floats @ ..] = self.registers;
-        let [s, t, u, v, w, x, y, z] = floats.map(f64::from_bits);
         // SAFETY: the caller's promise. The caller of a C function removes its stack arguments, so extra ones are fine.
         unsafe {
+            let [s, t, u, v, w, x, y, z] = transmute::<[I; FLOAT_REGISTERS], [F; FLOAT_REGISTERS]>(floats);
             transmute::<usize, Function<OnStack<STACK>>>(function)(a, b, c, d, e, f, s, t, u, v, w, x, y, z, self.stack)
         }
     }

@@ -14,7 +14,7 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
     "com/sun/management/internal/Flag" {
         "initialize" => |_: &Thread| (),
         "getInternalFlagCount" => |_: &Thread| flags().len() as i32,
-        "getAllFlagNames" => |thread: &Thread| array_of(thread, vm().known().string, flags(), |flag| thread.new_string(flag.0)),
+        "getAllFlagNames" => names,
         "getFlags" => describe,
     }
 };
@@ -28,6 +28,10 @@ fn flags() -> [(&'static str, ElementType, Value); 5] {
         number("MaxHeapSize", vm().heap.usage().max),
         number("ThreadStackSize", vm().options.stack_size >> 10),
     ]
+}
+
+fn names(thread: &Thread) -> Result<Object> {
+    array_of(thread, vm().known().string, flags(), |flag| thread.new_string(flag.0))
 }
 
 /// Fills `result` with the flags that have one of `names`, or with all, and says how many those are.

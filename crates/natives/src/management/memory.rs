@@ -41,7 +41,9 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
         "getMemoryPools0" => |thread: &Thread| pools(thread, FULL),
         "getMemoryManagers0" => |thread: &Thread| collectors(thread, 0),
     }
-    "sun/management/MemoryManagerImpl" { "getMemoryPools0" => |thread: &Thread, it: Object| pools(thread, position(it)) }
+    "sun/management/MemoryManagerImpl" {
+        "getMemoryPools0" => |thread: &Thread, it: Object| pools(thread, position(it)),
+    }
     "sun/management/GarbageCollectorImpl" {
         "getCollectionCount" => |_: &Thread, it: Object| totals(vm().heap.usage(), position(it)).count as i64,
         "getCollectionTime" => |_: &Thread, it: Object| totals(vm().heap.usage(), position(it)).time.as_millis() as i64,
@@ -50,7 +52,7 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
         "getMemoryManagers0" => |thread: &Thread, it: Object| collectors(thread, position(it)),
         "getUsage0" => |thread: &Thread, it: Object| pool_usage(thread, vm().heap.usage(), position(it)),
         "getPeakUsage0" => peak_usage,
-        "resetPeakUsage0" => |_: &Thread, it: Object| _ = vm().pauses.peaks.lock().get_mut(position(it)).map(Option::take),
+        "resetPeakUsage0" => reset_peak,
         "getCollectionUsage0" => usage_after_collection,
     }
     "com/sun/management/internal/GcInfoBuilder" {
@@ -138,6 +140,10 @@ fn peak_usage(thread: &Thread, bean: Object) -> Result<Object> {
         peaks.get(pool).copied().flatten().filter(|peak| peak.used > now.used).unwrap_or(now),
         limit(pool),
     )
+}
+
+fn reset_peak(_: &Thread, bean: Object) {
+    vm().pauses.peaks.lock().get_mut(position(bean)).map(Option::take);
 }
 
 fn usage_after_collection(thread: &Thread, bean: Object) -> Result<Option<Object>> {

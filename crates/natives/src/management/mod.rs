@@ -33,7 +33,7 @@ const NATIVES: &[ClassNatives] = natives! {
         "getAvailableProcessors" => system::available_processors,
         "getUptime0" => uptime,
         "getStartupTime" => start_time,
-        "getTotalClassCount" => |_: &Thread| vm().universe.classes().iter().filter(|class| !class.is_array()).count() as i64 + unloaded(),
+        "getTotalClassCount" => |_: &Thread| loaded() + unloaded(),
         "getUnloadedClassCount" => |_: &Thread| unloaded(),
         "getVerboseClass" => |_: &Thread| vm().verbose_class.load(Relaxed),
         "getVerboseGC" => |_: &Thread| vm().verbose_gc.load(Relaxed),
@@ -42,8 +42,12 @@ const NATIVES: &[ClassNatives] = natives! {
         "getPeakThreadCount" => |_: &Thread| lifecycle::counts().peak as i32,
         "getDaemonThreadCount" => |_: &Thread| lifecycle::counts().daemon as i32,
     }
-    "sun/management/ClassLoadingImpl" { "setVerboseClass" => |_: &Thread, on: bool| vm().verbose_class.store(on, Relaxed) }
-    "sun/management/MemoryImpl" { "setVerboseGC" => |_: &Thread, _: Object, on: bool| vm().verbose_gc.store(on, Relaxed) }
+    "sun/management/ClassLoadingImpl" {
+        "setVerboseClass" => |_: &Thread, on: bool| vm().verbose_class.store(on, Relaxed),
+    }
+    "sun/management/MemoryImpl" {
+        "setVerboseGC" => |_: &Thread, _: Object, on: bool| vm().verbose_gc.store(on, Relaxed),
+    }
 };
 
 /// The version of the management interface that the JDK expects.
@@ -63,6 +67,10 @@ fn announce_features(thread: &Thread) -> Result<()> {
     ];
     let mut fields = FEATURES.into_iter().map(|name| KnownField::new(MANAGEMENT, name));
     fields.try_for_each(|field| field.write(thread, field.statics(thread)?, true))
+}
+
+fn loaded() -> i64 {
+    vm().universe.classes().iter().filter(|class| !class.is_array()).count() as i64
 }
 
 fn unloaded() -> i64 {

@@ -16,8 +16,8 @@ public class Ledger {
             database.commit();
             sql.execute("delete from entry where account > 1");
             database.rollback();
-            ResultSet rows = sql.executeQuery("select a.account, sum(b.amount) from entry a join entry b on a.id = b.id + 1"
-                    + " group by a.account order by 2");
+            ResultSet rows = sql.executeQuery("select a.account, sum(b.amount) from entry a join entry b"
+                    + " on a.id = b.id + 1 group by a.account order by 2");
             while (rows.next()) {
                 System.out.println(rows.getInt(1) + " " + rows.getBigDecimal(2));
             }

@@ -19,7 +19,8 @@ public class Bind {
         Entry note = new Note("é\n\ud83d\ude00", new double[] {1e-7, -0.0});
         Entry folder = new Folder(Map.of("notes", List.of(note)), new BigDecimal("1.50"), Thread.State.NEW);
         String json = mapper.writerFor(type).writeValueAsString(List.of(folder, note));
-        System.out.println(mapper.writerFor(type).withDefaultPrettyPrinter().writeValueAsString(mapper.readValue(json, type)));
+        System.out.println(mapper.writerFor(type).withDefaultPrettyPrinter()
+                .writeValueAsString(mapper.readValue(json, type)));
         try {
             mapper.readValue("[{\"@class\":\"Bind$Note\",\"weights\":true}]", type);
         } catch (JacksonException refused) {

@@ -26,7 +26,8 @@ public class Search {
                 for (Query query : new Query[] {new PhraseQuery("text", "stack", "frame"),
                         new FuzzyQuery(new Term("text", "moniter")), IntPoint.newRangeQuery("id", 10, 99)}) {
                     var searcher = new IndexSearcher(reader);
-                    System.out.println(query + " " + searcher.count(query) + " " + searcher.search(query, 1).scoreDocs[0].score);
+                    System.out.println(query + " " + searcher.count(query)
+                            + " " + searcher.search(query, 1).scoreDocs[0].score);
                 }
             }
         }

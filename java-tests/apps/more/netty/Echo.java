@@ -13,8 +13,9 @@ public class Echo {
         return new ChannelInitializer<>() {
             @Override
             protected void initChannel(Channel channel) {
-                channel.pipeline().addLast(new JdkZlibDecoder(), new JdkZlibEncoder(), new LineBasedFrameDecoder(1 << 16),
-                        new StringDecoder(), new StringEncoder(), new SimpleChannelInboundHandler<String>() {
+                channel.pipeline().addLast(new JdkZlibDecoder(), new JdkZlibEncoder(),
+                        new LineBasedFrameDecoder(1 << 16), new StringDecoder(), new StringEncoder());
+                channel.pipeline().addLast(new SimpleChannelInboundHandler<String>() {
                     @Override
                     protected void channelRead0(ChannelHandlerContext context, String line) {
                         onLine.accept(channel, line);

@@ -24,7 +24,8 @@ public class Serve {
         tomcat.start();
         HttpClient client = HttpClient.newHttpClient();
         for (String path : new String[] {"/echo?n=1", "/echo?n=2", "/missing"}) {
-            var request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + tomcat.getConnector().getLocalPort() + path))
+            URI address = URI.create("http://127.0.0.1:" + tomcat.getConnector().getLocalPort() + path);
+            var request = HttpRequest.newBuilder(address)
                     .POST(HttpRequest.BodyPublishers.ofByteArray(new byte[path.endsWith("2") ? 1 << 20 : 5])).build();
             var response = client.send(request, HttpResponse.BodyHandlers.ofString());
             System.out.println(response.statusCode() == 200 ? response.body() : response.statusCode());
