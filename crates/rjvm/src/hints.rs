@@ -24,7 +24,10 @@ pub fn for_main_class(typed: &str, class_path: &OsStr, jdk: &Jdk) -> Vec<String>
                 if let Some(hint) = too_new(&class, jdk).or_else(|| missing_main(&class)) {
                     return vec![hint];
                 }
-                vec![format!("{typed} itself was found; the class path must also have the classes that it uses")]
+                vec![
+                    format!("{typed} itself was found; if a class that it uses is missing, add that to the class path"),
+                    format!("if its bytecode was refused, `rjvm --inspect --verify {typed}` shows where"),
+                ]
             }
             Ok(_) => Vec::from_iter(command_for_file(&found.entry.path().join(name + ".class"))),
             Err(_) => vec![format!("`rjvm --inspect --hex` shows where the class file of {typed} is broken")],

@@ -49,7 +49,12 @@ impl Lowering {
             }
             _ => {}
         }
-        match self.class().resolved_object(index).filter(|_| kind == REFERENCE) {
+        let resolved = self.class().resolved_object(index);
+        let unboxed = |thread: &Thread| thread.scope(|| thread.unboxed(resolved?.get(thread)?));
+        if let Some((_, value)) = Thread::current().filter(|_| kind != REFERENCE).and_then(unboxed) {
+            return self.push_value(value);
+        }
+        match resolved.filter(|_| kind == REFERENCE) {
             Some(root) => {
                 self.out.step(Form::of::<LoadRoot>(), &[root.address()], &[]);
                 self.push_result(kind);

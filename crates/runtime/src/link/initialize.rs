@@ -33,7 +33,8 @@ impl Class {
         }
         for interface in self.all_interfaces.iter().filter(|interface| !interface.name.starts_with(b"java/")) {
             for method in interface.methods.iter().filter(|method| !method.is_statically_bound()) {
-                if let Some(selected) = self.superclasses().find_map(|class| class.method_like(method)) {
+                let declared = self.superclasses().find_map(|class| class.method_like(method));
+                if let Some(selected) = declared.or_else(|| self.default_method(method).ok()?) {
                     vm().universe.constraints.impose(method.descriptor, selected.class.loader, interface.loader)?;
                 }
             }
