@@ -24,9 +24,11 @@ static REGION: Mutex<Region> = Mutex::new(Region::at(METASPACE_BASE));
 /// Blocks that are used alike lie together, so that a run reads and copies few pages of a saved metaspace.
 #[derive(Clone, Copy, Debug)]
 pub enum Pool {
-    /// Classes, code and whatever else running code writes to.
+    /// Classes, and the smaller things that come one by one.
     Records,
-    /// Arrays of methods, fields and constants, which it mostly reads.
+    /// Lowered code, which writes to itself as it runs.
+    Code,
+    /// Arrays of methods, fields and constants.
     Tables,
     /// Rust's own allocations during a [`capture`](crate::capture).
     Boxes,

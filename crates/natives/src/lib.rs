@@ -25,10 +25,10 @@ use classfile::ConstantIndex;
 use runtime::{CallSite, Class, Loader, Method, Native, Object, Platform, Result, Thread};
 
 pub use boot::exit::{exit, finish_main, on_exit};
-pub use boot::{BootError, boot, on_crash, widen_allocator_steps};
+pub use boot::{BootError, boot, on_crash};
 pub use builtin_loaders::application_class_path;
 pub use cache::record_if_asked;
-pub use lang::os_thread::spare_address_space;
+pub use lang::os_thread::tune_allocator;
 
 /// The runtime's way into this crate.
 pub struct Natives;

@@ -4,6 +4,7 @@
 use std::sync::atomic::AtomicU32;
 
 use classfile::Bci;
+use heap::metaspace::Pool;
 use parking_lot::Mutex;
 
 use crate::{Map, Method, meta};
@@ -107,7 +108,7 @@ impl std::ops::Deref for Code {
 impl Code {
     pub(crate) fn place(parts: CodeParts, words: &[u32], replaced: Ip) -> Option<&'static Self> {
         let code = Self { parts, word_count: words.len() as u32, replaced, stack_maps: Mutex::default() };
-        let code = meta::place(code, size_of_val(words))?;
+        let code = meta::place_in(Pool::Code, code, size_of_val(words))?;
         // SAFETY: the block has room for the words, and nobody else knows it yet.
         unsafe { words.as_ptr().copy_to_nonoverlapping(code.entry().0 as usize as *mut u32, words.len()) };
         Some(code)
@@ -117,7 +118,7 @@ impl Code {
     /// No frame runs the code, and nothing refers to it.
     pub(crate) unsafe fn free(&self) {
         // SAFETY: the caller's promise; the size is the one that `place` gave.
-        unsafe { meta::free(self, size_of_val(self.words())) }
+        unsafe { meta::free_in(Pool::Code, self, size_of_val(self.words())) }
     }
 
     /// The first instruction.

@@ -12,7 +12,12 @@ fn reserve<T>(pool: Pool, extra: usize) -> Option<NonNull<T>> {
 
 /// Moves `value` to the metaspace, followed by `extra` zeroed bytes.
 pub(crate) fn place<T>(value: T, extra: usize) -> Option<&'static mut T> {
-    let mut pointer = reserve::<T>(Pool::Records, extra)?;
+    place_in(Pool::Records, value, extra)
+}
+
+/// [`place`] for another pool.
+pub(crate) fn place_in<T>(pool: Pool, value: T, extra: usize) -> Option<&'static mut T> {
+    let mut pointer = reserve::<T>(pool, extra)?;
     // SAFETY: the block is fresh, and large enough and aligned for a `T`.
     unsafe {
         pointer.write(value);
@@ -41,9 +46,18 @@ pub(crate) fn place_all<T>(items: impl ExactSizeIterator<Item = T>) -> Option<&'
 /// `extra` is as it was given then, and nothing uses the value afterwards.
 pub(crate) unsafe fn free<T>(value: *const T, extra: usize) {
     // SAFETY: the caller's promise.
+    unsafe { free_in(Pool::Records, value, extra) }
+}
+
+/// [`free`] for what [`place_in`] made.
+///
+/// # Safety
+/// As for [`free`].
+pub(crate) unsafe fn free_in<T>(pool: Pool, value: *const T, extra: usize) {
+    // SAFETY: the caller's promise.
     unsafe {
         value.cast_mut().drop_in_place();
-        Pool::Records.free(NonNull::new_unchecked(value.cast_mut()).cast(), layout_of::<T>(extra));
+        pool.free(NonNull::new_unchecked(value.cast_mut()).cast(), layout_of::<T>(extra));
     }
 }
 

@@ -49,12 +49,6 @@ impl fmt::Display for BootError {
 
 impl std::error::Error for BootError {}
 
-/// Has `malloc` ask the system for memory in large steps. A thread that allocated earlier goes on page by page.
-pub fn widen_allocator_steps() {
-    // SAFETY: the call has no preconditions.
-    unsafe { libc::mallopt(libc::M_TOP_PAD, 4 << 20) };
-}
-
 /// Creates the VM and initialises the JDK's library. The calling OS thread becomes the Java thread "main".
 pub fn boot(
     options: Options,

@@ -51,14 +51,8 @@ const CLEARED: [(&str, &[&str]); 6] = [
 
 /// Natives whose results differ from one process to the next. So may those of any C function. `nanoTime` is let
 /// through, since class loaders time themselves with it.
-const IMPURE_NATIVES: [&[u8]; 6] = [
-    b"currentTimeMillis",
-    b"getNanoTimeAdjustment",
-    b"allocateMemory0",
-    b"maxMemory",
-    b"getRuntimeArguments",
-    b"start0",
-];
+const IMPURE_NATIVES: [&[u8]; 5] =
+    [b"currentTimeMillis", b"getNanoTimeAdjustment", b"allocateMemory0", b"maxMemory", b"getRuntimeArguments"];
 
 /// The classes whose C functions the warm-up may call.
 const PURE_CLASSES: [&[u8]; 4] =
@@ -121,25 +115,28 @@ impl<R> Library<R> {
 }
 
 impl Library<Global> {
-    /// Takes the library that has just booted to the state in which it is saved.
-    pub(super) fn warm_up_and_suspend(thread: &Thread) -> std::result::Result<Self, Refusal> {
+    /// The library that has just booted.
+    pub(super) fn new(thread: &Thread) -> Result<Self> {
         let mut waiting_threads = recorder::take_deferred();
         if vm().jdk.has(Change::EarlyReferenceThreads) {
             waiting_threads.retain(|waiting| !waiting.object().class().name.starts_with(b"java/lang/ref/"));
         }
-        let library = Self {
+        Ok(Self {
             main_thread: Global::new(thread.carrier_object().expect("the library has booted")),
             waiting_threads,
             placeholders: personal_properties(thread)?.into_iter().map(Global::new).collect(),
             native_initializers: unbind_impure_natives().into_iter().filter(|it| it.name == b"initIDs").collect(),
-        };
-        // Resuming is warmed up too.
-        let objects = library.map(Global::object);
-        objects.suspend(thread)?;
-        objects.restart(thread)?;
-        recorder::take_deferred();
-        unbind_impure_natives();
+        })
+    }
 
+    /// Runs the Java code that resuming does.
+    pub(super) fn rehearse_resuming(&self, thread: &Thread) -> Result<()> {
+        let objects = self.map(Global::object);
+        objects.suspend(thread).and_then(|()| objects.restart(thread))
+    }
+
+    /// Takes the library to the state in which it is saved.
+    pub(super) fn warm_up_and_suspend(&self, thread: &Thread) -> std::result::Result<(), Refusal> {
         // A program may set a property before the library first reads it, so the warm-up must read none.
         read_unavoidable_properties(thread)?;
         PROPERTIES.write(thread, PROPERTIES.statics(thread)?, Value::NULL)?;
@@ -150,8 +147,10 @@ impl Library<Global> {
         if thread.boot_class("java/util/Random")?.is_initialized() {
             return Err(Refusal::Because("the warm-up drew a random seed".into()));
         }
-        objects.suspend(thread)?;
-        Ok(library)
+        if !recorder::take_deferred().is_empty() {
+            return Err(Refusal::Because("the warm-up started a thread".into()));
+        }
+        Ok(self.map(Global::object).suspend(thread)?)
     }
 
     /// Gives up the handles, right after the last full collection.

@@ -10,11 +10,11 @@ use std::{env, io};
 use classloader::Jdk;
 use heap::CollectionKind;
 use parking_lot::Mutex;
-use runtime::{Global, Interpreter, KnownMethod, Object, Options, Thread, Thrown, vm};
+use runtime::{Global, Interpreter, KnownMethod, Method, Object, Options, Thread, Thrown, vm};
 
 use super::key::{EXECUTABLE, Key, Stage};
 use super::process_state::{self, Library};
-use super::rehearsal::Rehearsal;
+use super::rehearsal::{Rehearsal, forget_code};
 use super::snapshot::Snapshot;
 use super::store::{Lookup, Store};
 use super::{Saved, warm_up};
@@ -104,32 +104,34 @@ fn record(stage: Stage, mut options: Options, jdk: Jdk, interpreter: &'static dy
 /// Brings the VM to the state that is saved.
 fn prepare(thread: &'static Thread, stage: Stage) -> Result<&'static Saved, Refusal> {
     runtime::Known::load(thread)?;
-    if stage == Stage::Booted {
-        thread.scope(|| boot::initialize_library(thread))?;
-    }
+    let boot = || thread.scope(|| boot::initialize_library(thread).and_then(|_| Library::new(thread)));
+    let library = (stage == Stage::Booted).then(boot).transpose()?;
     let rehearse = |method| {
         Rehearsal::start(thread, || {
-            if stage == Stage::Loaded {
-                boot::initialize_library(thread)?;
+            match &library {
+                Some(library) => library.rehearse_resuming(thread)?,
+                None => _ = boot::initialize_library(thread)?,
             }
             warm_up::run(thread, method)
         })
     };
-    // The kernel maps a file's pages in groups, so what most runs touch is loaded first and lies together.
+    // The kernel maps a file's pages in groups, so what most runs touch comes first and lies together.
     let (common, all) = (rehearse("rehearseCommon")?, rehearse("rehearse")?);
     let common = common.load_classes(thread)?;
-    let library = match stage {
-        Stage::Booted => Some(thread.scope(|| Library::warm_up_and_suspend(thread))?),
-        Stage::Loaded => None,
-    };
+    library.iter().try_for_each(|library| thread.scope(|| library.warm_up_and_suspend(thread)))?;
     let all = all.load_classes(thread)?;
-    common.lower_methods();
-    all.lower_methods();
+
     thread.collect(CollectionKind::Full);
     while thread.has_pending_references() {
         PROCESS_REFERENCES.call(thread, &[])?;
         thread.collect(CollectionKind::Full);
     }
+    // New code has no counts or receivers of the warm-up's, which would mislead the lowering of the user's hot code.
+    let called_here = forget_code();
+    let is_called_again = |method: &&Method| method.name != b"<clinit>" || !method.class.is_initialized();
+    let methods = common.methods().chain(all.methods()).chain(called_here);
+    methods.filter(is_called_again).for_each(|method| vm().hooks.interpreter.prepare(method));
+
     let library = library.map(Library::into_saved).transpose()?;
     Ok(Box::leak(Box::new(Saved { universe: vm().universe, library })))
 }

@@ -8,7 +8,7 @@ use std::io::{self, PipeReader, Read, Write};
 
 use byteorder::{NativeEndian, ReadBytesExt};
 use classfile::{ConstantIndex, Tag};
-use runtime::{Class, Result, State, Thread, vm};
+use runtime::{Class, Method, Result, State, Thread, vm};
 
 use super::recorder::{Refusal, TIME_LIMIT_SECONDS};
 use crate::invoke::accessor;
@@ -49,6 +49,7 @@ impl Rehearsal {
             libc::alarm(TIME_LIMIT_SECONDS);
         }
         heap::capture(false);
+        forget_code();
         let report = work().map_or_else(|_| dump::take_exception_text(thread).into_bytes(), |()| report());
         _ = writer.write_all(&report);
         // SAFETY: the call has no preconditions.
@@ -136,14 +137,22 @@ impl Report {
         Ok(())
     }
 
-    /// The later this is done, the more of their constants and classes the code finds ready.
-    pub fn lower_methods(&self) {
-        for (class, used) in self.loaded() {
-            for &position in &used.methods {
-                vm().hooks.interpreter.prepare(&class.methods[usize::from(position)]);
-            }
-        }
+    /// The methods that were called.
+    pub fn methods(&self) -> impl Iterator<Item = &'static Method> {
+        self.loaded()
+            .flat_map(|(class, used)| used.methods.iter().map(|&position| &class.methods[usize::from(position)]))
     }
+}
+
+/// Makes every method as it was before its first call. Returns those that had been called, but for the largest
+/// ones, which describe the JDK's modules and run only while it boots.
+pub(super) fn forget_code() -> Vec<&'static Method> {
+    let methods = vm().universe.classes().into_iter().flat_map(|class| class.methods);
+    let mut called: Vec<_> = methods.filter(|method| method.entry().code().is_some()).collect();
+    called.sort_by_key(|method| method.entry());
+    called.iter().for_each(|method| method.forget_code());
+    called.retain(|method| !method.class.name.starts_with(b"jdk/internal/module/SystemModules$"));
+    called
 }
 
 /// Resolves a constant, unless its class is not loaded: a failure would be remembered.

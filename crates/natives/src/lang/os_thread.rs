@@ -41,13 +41,16 @@ pub(super) fn spawn<T: Send>(stack_size: usize, argument: T, work: fn(T)) -> Res
 }
 
 /// To be called before the first thread starts. Under `ulimit -v`, it keeps `malloc` from reserving 64 MiB for each.
-pub fn spare_address_space() {
+/// Otherwise it has those reservations opened in large steps, not by a system call for every page.
+pub fn tune_allocator() {
     let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
     // SAFETY: the pointer is to an `rlimit`, and `mallopt` has no preconditions.
     unsafe {
         libc::getrlimit(libc::RLIMIT_AS, &mut limit);
         if limit.rlim_cur != libc::RLIM_INFINITY {
             libc::mallopt(libc::M_ARENA_MAX, 1);
+        } else {
+            libc::mallopt(libc::M_TOP_PAD, 4 << 20);
         }
     }
 }

@@ -86,7 +86,8 @@ impl Home {
 
 /// What the probe reported on a line of its standard error.
 pub fn reported<'a>(outcome: &'a Outcome, label: &str) -> &'a str {
-    let value = outcome.stderr.lines().find_map(|line| line.strip_prefix(label)?.strip_prefix(": "));
+    // One run has `!` for its line separator.
+    let value = outcome.stderr.split(['\n', '!']).find_map(|line| line.strip_prefix(label)?.strip_prefix(": "));
     value.unwrap_or_else(|| panic!("no {label} in {outcome}"))
 }
 

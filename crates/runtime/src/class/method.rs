@@ -230,6 +230,11 @@ impl Method {
         Some(code)
     }
 
+    /// Makes the method as it was before its first call. Its codes are never freed.
+    pub fn forget_code(&self) {
+        self.entry.store(0, Release);
+    }
+
     /// # Safety
     /// The method is never used again.
     pub(super) unsafe fn free_code(&self) {
