@@ -13,6 +13,9 @@ use super::Saved;
 
 const PAGE_SIZE: usize = 4096;
 
+/// This size costs a run about a millisecond and saves it 5 MB. Half of it would cost three more to save another 2.
+const STRIPE: usize = 16 << 10;
+
 /// A file whose header names the expected key and agrees with its length.
 pub(super) struct Snapshot {
     file: File,
@@ -25,6 +28,15 @@ pub(super) struct Snapshot {
 
 fn in_pages(bytes: usize) -> usize {
     bytes.next_multiple_of(PAGE_SIZE)
+}
+
+/// A read makes the kernel map the 64 KiB of a file around it, but never past the end of a mapping. Reads of metadata
+/// are so scattered that nearly all of it would become resident, so this cuts the mapping into smaller ones.
+fn limit_fault_around(mapping: Range<usize>) {
+    for start in mapping.clone().step_by(2 * STRIPE).filter(|start| start + STRIPE <= mapping.end) {
+        // SAFETY: the advice only leaves these pages out of core dumps, which sets them apart from their neighbours.
+        unsafe { libc::madvise(start as _, STRIPE, libc::MADV_DONTDUMP) };
+    }
 }
 
 impl Snapshot {
@@ -93,6 +105,7 @@ impl Snapshot {
             unsafe { libc::munmap(METASPACE_BASE as _, self.metaspace_bytes) };
             return None;
         }
+        limit_fault_around(METASPACE_BASE..METASPACE_BASE + self.metaspace_bytes);
         // SAFETY: this very executable wrote the file from a metaspace that had a `Saved` there.
         unsafe {
             metaspace::adopt(self.metaspace_bytes);

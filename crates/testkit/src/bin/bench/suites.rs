@@ -1,5 +1,6 @@
 //! The rows: which programs run, on which VMs, and what is timed.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -120,6 +121,13 @@ fn scaling(bench: &mut Bench, jdk: &Jdk) {
     }
 }
 
+/// Waits afterwards, untimed, for the recorder that the run may have started, which holds a lock on the cache.
+fn run_with_cache(bench: &Bench, mut command: Command, caches: &Path) -> Outcome {
+    let outcome = bench.run(command.env("XDG_CACHE_HOME", caches));
+    _ = File::open(caches.join("rjvm")).and_then(|cache| cache.lock());
+    outcome
+}
+
 fn startup(bench: &mut Bench, jdk: &Jdk) {
     let mut table = Table::new(format!("Start-up on JDK {}", jdk.version), STARTUP_COLUMNS);
     let programs = programs("startup", jdk);
@@ -133,11 +141,11 @@ fn startup(bench: &mut Bench, jdk: &Jdk) {
         let warm_cache = bench.scratch().join("cache");
         let run = |bench: &Bench, vm: &Path| {
             let empty_cache = tempdir().expect("a temporary directory");
-            bench.run(command(vm).env("XDG_CACHE_HOME", if cached { &warm_cache } else { empty_cache.path() }))
+            run_with_cache(bench, command(vm), if cached { &warm_cache } else { empty_cache.path() })
         };
         let rjvm = bench.rjvm.clone();
         // The cache is warmed by hello world alone, since it must help programs that it has never seen.
-        bench.run(hello.command(jdk, &rjvm, &[]).env("XDG_CACHE_HOME", &warm_cache));
+        run_with_cache(bench, hello.command(jdk, &rjvm, &[]), &warm_cache);
         if let Some([java, rjvm]) = bench.measure(&name, bench.rounds * STARTUP_RUNS_PER_ROUND, [&java, &rjvm], run) {
             let ratio = java.milliseconds / rjvm.milliseconds;
             table.add(&name, &[java.milliseconds, rjvm.milliseconds, ratio, java.megabytes, rjvm.megabytes]);
