@@ -20,14 +20,15 @@ import java.util.stream.IntStream;
 
 /** Prints what a snapshot could get wrong. Its arguments are properties for it to set first. */
 public class Probe {
-    private static final String OWN_PROPERTIES = "(?!java\\.vm\\.|java\\.library\\.path|sun\\.management|jdk\\.debug).*";
+    private static final String COMPARABLE =
+            "(?!java\\.vm\\.|java\\.library\\.path|sun\\.management|jdk\\.debug).*";
 
     public static void main(String[] arguments) throws Exception {
         for (String argument : arguments) {
             System.setProperty(argument.split("=")[0], argument.split("=")[1]);
         }
         new TreeMap<>(System.getProperties()).forEach((name, value) -> {
-            if (name.toString().matches(OWN_PROPERTIES)) {
+            if (name.toString().matches(COMPARABLE)) {
                 System.out.println(name + "=" + value);
             }
         });
@@ -39,7 +40,8 @@ public class Probe {
         System.out.println("I".toLowerCase() + Arrays.toString("\u00e9".getBytes()));
         System.out.println(Probe.class.getResource("Probe.class") + " " + ClassLoader.getSystemResource("extra.txt"));
         System.out.println(Probe.class.desiredAssertionStatus() + " " + ArrayList.class.desiredAssertionStatus());
-        System.out.println(Runtime.getRuntime().availableProcessors() + " " + (Runtime.getRuntime().maxMemory() < 50e6));
+        System.out.println(Runtime.getRuntime().availableProcessors());
+        System.out.println(Runtime.getRuntime().maxMemory() < 50e6);
         System.out.println(hasRoomForDirectBuffer() + " " + (Integer.valueOf(500) == Integer.valueOf(500)));
         System.out.println(Object.class.getModule().isOpen("java.lang", Probe.class.getModule()));
         System.out.println(ModuleLayer.boot().modules().stream().map(Module::getName).sorted().toList());
@@ -48,7 +50,8 @@ public class Probe {
         Thread main = Thread.currentThread();
         System.out.println(main.getName() + " " + main.getThreadGroup() + " " + main.getThreadGroup().activeCount());
         System.out.println(main.getContextClassLoader() == Probe.class.getClassLoader());
-        System.out.println(new Thread(() -> {}).getName() + Executors.defaultThreadFactory().newThread(() -> {}).getName());
+        System.out.println(new Thread(() -> {}).getName());
+        System.out.println(Executors.defaultThreadFactory().newThread(() -> {}).getName());
         System.out.println(Thread.getAllStackTraces().keySet().stream().map(Thread::getName)
                 .filter(name -> name.matches("Reference Handler|Finalizer")).sorted().toList());
         System.out.println(new FileOutputStream(FileDescriptor.out).getFD().valid());

@@ -77,8 +77,8 @@ final class WarmUp {
 
     record Item(String name, int count, double price, Kind kind) {}
 
-    private static final List<Item> ITEMS =
-            List.of(new Item("b", 2, 0.5, Kind.SMALL), new Item("a", 1, 12.25, Kind.LARGE), new Item("c", 3, 4, Kind.SMALL));
+    private static final List<Item> ITEMS = List.of(new Item("b", 2, 0.5, Kind.SMALL),
+            new Item("a", 1, 12.25, Kind.LARGE), new Item("c", 3, 4, Kind.SMALL));
 
     private WarmUp() {}
 
@@ -111,6 +111,13 @@ final class WarmUp {
         show(new Random().nextInt(10), Math.random(), Instant.now(), Duration.ofMillis(1500), LocalDate.of(2000, 1, 1));
         show(System.getenv("HOME"), Item.class.getSimpleName(), Item.class.getMethod("name").invoke(ITEMS.get(0)));
         new IllegalStateException("a", new IOException("b")).printStackTrace();
+        // System.exit asks this from JDK 21 on.
+        show(System.getLogger("java.lang.Runtime").isLoggable(System.Logger.Level.DEBUG));
+        try {
+            Files.createTempFile(Path.of("/dev/null"), "a", null);
+        } catch (IOException notADirectory) {
+            show(notADirectory);
+        }
     }
 
     private static void show(Object... values) {
@@ -160,7 +167,8 @@ final class WarmUp {
         }
         int[] numbers = {3, 1, 2};
         Arrays.sort(numbers);
-        show(Arrays.toString(numbers), Arrays.asList(1, 2), Set.of(1), Set.of(1, 2, 3), new BitSet(), Objects.hash(1, 2));
+        show(Arrays.toString(numbers), Arrays.asList(1, 2), Set.of(1), Set.of(1, 2, 3));
+        show(new BitSet(), Objects.hash(1, 2));
         show(Collections.unmodifiableList(new ArrayList<>(ITEMS)).subList(0, 1), Collections.emptyList());
         show(Optional.of(1).map(number -> number + 1).filter(number -> number > 0).orElse(0));
     }
@@ -172,15 +180,19 @@ final class WarmUp {
         show(ITEMS.stream().collect(Collectors.groupingBy(Item::name, Collectors.counting())));
         show(ITEMS.stream().collect(
                 Collectors.groupingBy(Item::name, TreeMap::new, Collectors.mapping(Item::count, Collectors.toList()))));
-        show(ITEMS.stream().collect(Collectors.partitioningBy(item -> item.price() > 1, Collectors.summingInt(Item::count))));
+        show(ITEMS.stream().collect(
+                Collectors.partitioningBy(item -> item.price() > 1, Collectors.summingInt(Item::count))));
         show(ITEMS.stream().collect(Collectors.toMap(Item::name, Function.identity())));
         show(ITEMS.stream().mapToInt(Item::count).sum(), ITEMS.stream().mapToDouble(Item::price).sum());
         show(ITEMS.stream().mapToLong(Item::count).sum(), ITEMS.stream().mapToDouble(Item::price).average());
         show(ITEMS.stream().anyMatch(item -> item.count() == 0), ITEMS.stream().findFirst());
-        show(ITEMS.stream().map(Item::count).reduce(0, Integer::sum), ITEMS.stream().min(Comparator.comparing(Item::name)));
+        show(ITEMS.stream().map(Item::count).reduce(0, Integer::sum));
+        show(ITEMS.stream().min(Comparator.comparing(Item::name)));
         show(IntStream.rangeClosed(1, 4).filter(n -> n > 1).map(n -> n * n).boxed().collect(Collectors.toList()));
         show(IntStream.range(0, 3).mapToObj(Integer::toString).toArray(String[]::new), LongStream.range(0, 3).sum());
         show(Arrays.stream(new int[] {1, 2}).max(), IntStream.of(1, 2).average(), "ab".chars().toArray());
+        show(IntStream.of(1).summaryStatistics().getMax());
+        show(ITEMS.stream().collect(Collectors.averagingInt(Item::count)));
         Stream.iterate(1, n -> n + 1).limit(2).forEach(System.out::println);
         Arrays.stream(new String[] {"a"}).forEach(System.out::println);
     }
