@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 /** Prints what a snapshot could get wrong. Its arguments are properties for it to set first. */
 public class Probe {
     private static final String COMPARABLE =
-            "(?!java\\.vm\\.|java\\.library\\.path|sun\\.management|jdk\\.debug).*";
+            "(?!java\\.vm\\.|java\\.library\\.path|sun\\.management|sun\\.font|jdk\\.debug).*";
 
     public static void main(String[] arguments) throws Exception {
         for (String argument : arguments) {
