@@ -58,6 +58,10 @@ public class ExtendedBeans {
                 threads.getThreadInfo(id).getStackTrace().length);
 
         var system = (UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+        // The kernel counts in ticks, and a quick VM gets here within the first.
+        for (int turns = 0; turns < 10_000_000 && system.getProcessCpuTime() == 0; turns++) {
+            Thread.onSpinWait();
+        }
         Show.line("system", system.getTotalMemorySize() > 0, system.getProcessCpuTime() > 0,
                 system.getOpenFileDescriptorCount() > 2, system.getProcessCpuLoad() <= 1);
         var diagnostics = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);

@@ -181,9 +181,18 @@ impl Object {
     }
 
     /// `System.identityHashCode`.
+    ///
+    /// How many of its own objects the library hashes depends on the start-up cache. The program's objects have a
+    /// sequence of their own, so it prints the same hashes with the cache, without it, and under a trace.
     pub fn identity_hash(self, thread: &Thread) -> i32 {
+        let class = self.class();
+        let is_plain = class.is_array() || class.superclass.is_none();
+        self.hash_from(thread, (is_plain || !class.loader.is_privileged()) && crate::vm().booted.load(Relaxed))
+    }
+
+    pub(crate) fn hash_from(self, thread: &Thread, is_for_program: bool) -> i32 {
         self.existing_identity_hash().unwrap_or_else(|| {
-            let hash = thread.next_hash() >> HASH_SHIFT;
+            let hash = thread.next_hash(is_for_program) >> HASH_SHIFT;
             let assign = |status: u32| (status >> HASH_SHIFT == 0).then_some(status | hash << HASH_SHIFT);
             let raced = self.raw().status().fetch_update(Relaxed, Relaxed, assign).err();
             raced.map_or(hash, |status| status >> HASH_SHIFT) as i32

@@ -73,7 +73,8 @@ pub struct Thread {
     resumed: Event,
     /// How many critical sections the running continuation is in, if one is running.
     pins: Cell<Option<u32>>,
-    hash_state: Cell<u32>,
+    /// Where the identity hashes for the library's objects come from, and those for the program's.
+    hash_states: [Cell<u32>; 2],
     statistics: Cell<Statistics>,
     /// The classes whose supertypes this thread is loading, to find a class that extends itself.
     pub(crate) defining: RefCell<Vec<ClassName>>,
@@ -131,14 +132,15 @@ impl Thread {
     }
 
     /// The next identity hash, by xorshift: never zero in its upper bits, which are the ones kept.
-    pub(crate) fn next_hash(&self) -> u32 {
-        let mut state = self.hash_state.get();
+    pub(crate) fn next_hash(&self, is_for_program: bool) -> u32 {
+        let stream = &self.hash_states[usize::from(is_for_program)];
+        let mut state = stream.get();
         loop {
             state ^= state << 13;
             state ^= state >> 17;
             state ^= state << 5;
             if state >> 8 != 0 {
-                self.hash_state.set(state);
+                stream.set(state);
                 return state;
             }
         }

@@ -139,7 +139,7 @@ impl HeldMonitors {
 
 impl Thread {
     pub(super) fn queue_of(&self, object: Object) -> MutexGuard<'static, Queue> {
-        vm().wait_queues.queues[object.identity_hash(self) as usize % QUEUES].lock()
+        vm().wait_queues.queues[object.hash_from(self, false) as usize % QUEUES].lock()
     }
 
     /// `Thread.holdsLock`.

@@ -21,6 +21,7 @@ pub struct Threads {
     /// Structures of ended threads. They are reused and never freed, so a late wake-up is only a spurious one.
     spare: Mutex<Vec<ThreadRef>>,
     started: AtomicU32,
+    started_by_program: AtomicU32,
     pub(super) allocated_by_ended: AtomicUsize,
 }
 
@@ -65,7 +66,13 @@ impl Threads {
             return None;
         }
         thread.frame_limit.store(thread.stack.limit(), Relaxed);
-        thread.hash_state.set((self.started.fetch_add(1, Relaxed) + 1).wrapping_mul(0x9e37_79b9) ^ vm().hash_seed | 1);
+        let in_program = if vm().booted.load(Relaxed) { self.started_by_program.fetch_add(1, Relaxed) + 1 } else { 0 };
+        let seeds = [self.started.fetch_add(1, Relaxed) ^ vm().hash_seed, in_program ^ 0x4000_0000];
+        thread
+            .hash_states
+            .iter()
+            .zip(seeds)
+            .for_each(|(state, seed)| state.set((seed + 1).wrapping_mul(0x9e37_79b9) | 1));
         thread.permit.take();
         thread.is_suspended.store(false, Relaxed);
         thread.attached.store(true, Release);
@@ -117,7 +124,7 @@ impl Thread {
             is_suspended: AtomicBool::new(false),
             resumed: Event::default(),
             pins: Cell::new(None),
-            hash_state: Cell::new(1),
+            hash_states: Default::default(),
             statistics: Cell::default(),
             defining: RefCell::default(),
             exhausted: Cell::new(false),
