@@ -39,6 +39,11 @@ pub(super) fn link(thread: &Thread, site: &Specifier) -> Attempt<CallSite> {
         }
     }
     usually(parameters.next().is_none() && texts.next().is_none())?;
+    // For a value alone the library gives the very string of `valueOf`, which for these types can be a literal.
+    if let ([_], [], [b'(', b'Z' | b'F' | b'D', ..]) = (&recipe.steps[..], &recipe.pending_text[..], site.descriptor) {
+        let target = vm().known().string.declared_method("valueOf", site.descriptor).ok_or(Declined::Unusual)?;
+        return Ok(CallSite { target, appendix: None });
+    }
     recipe.link(thread)
 }
 
