@@ -10,6 +10,7 @@ use crate::jni::boundary::{Env, FromC, Handle, Text};
 use crate::jni::libraries::Library;
 use crate::jni::system_v::VaList;
 use crate::jni::{classes, invocation};
+use crate::reflect::class::primitive_named;
 
 unsafe extern "C" {
     fn vsnprintf(buffer: *mut c_char, size: usize, format: *const c_char, arguments: *mut VaList) -> c_int;
@@ -142,10 +143,7 @@ unsafe extern "C" fn JVM_FindPrimitiveClass(env: Env, name: *const c_char) -> Ha
     env.serve(|thread| {
         // SAFETY: C passes a string.
         let name = unsafe { Text::from_c(thread, name) }?;
-        let known = vm().known();
-        let mut classes =
-            classfile::ElementType::PRIMITIVES.map(|it| known.primitive(it)).into_iter().chain([known.void]);
-        classes.find(|class| class.name == name).map(|class| class.mirror(thread)).transpose()
+        primitive_named(name).map(|class| class.mirror(thread)).transpose()
     })
 }
 

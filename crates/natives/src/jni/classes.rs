@@ -74,12 +74,12 @@ pub(super) fn module(thread: &Thread, class: &'static Class) -> Result<Option<Ob
     Ok(class.mirror(thread)?.get_object(thread, vm().known().class_module))
 }
 
-/// `AllocObject`.
-pub(super) fn allocate(thread: &Thread, class: &'static Class) -> Result<Object> {
+/// `AllocObject` and `Unsafe.allocateInstance`.
+pub(crate) fn allocate(thread: &Thread, class: &'static Class) -> Result<Object> {
     if class == vm().known().class {
         return Err(thread.throw("java/lang/IllegalAccessException", class));
     }
-    if !class.is_instantiable() {
+    if !class.is_instantiable() || class.is_array() || class.is_primitive() {
         return Err(thread.throw("java/lang/InstantiationException", class));
     }
     class.initialize(thread)?;

@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
-use runtime::{Class, Field, KnownField, Object, Result, Thread, ThreadRef, exceptions, vm};
+use runtime::{Class, Field, Object, Result, Thread, ThreadRef, exceptions};
 
 use super::system::since_epoch;
 use super::{nothing, unsupported};
 use crate::declare::ClassNatives;
+use crate::jni::classes::allocate;
+use crate::reflect::member::field_of;
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "jdk/internal/misc/Unsafe" {
@@ -20,7 +22,7 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
         "arrayIndexScale0" => |thread: &Thread, _: Object, class| element_size(thread, class),
         "shouldBeInitialized0" => |_: &Thread, _: Object, class: &Class| !class.is_initialized(),
         "ensureClassInitialized0" => |thread: &Thread, _: Object, class: &'static Class| class.initialize(thread),
-        "allocateInstance" => allocate_instance,
+        "allocateInstance" => |thread: &Thread, _: Object, class| allocate(thread, class),
         "throwException" => |thread: &Thread, _: Object, exception| Err::<(), _>(thread.throw_object(exception)),
         "getUncompressedObject" => |thread: &Thread| Err::<(), _>(unsupported(thread, "Unsafe.getUncompressedObject")),
         "park" => park,
@@ -31,11 +33,7 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
 
 /// The field behind a `java.lang.reflect.Field`.
 fn reflected(thread: &Thread, field: Object, is_static: bool) -> Result<&'static Field> {
-    static CLASS: KnownField = KnownField::new("java/lang/reflect/Field", "clazz");
-    static SLOT: KnownField = KnownField::new("java/lang/reflect/Field", "slot");
-    let (class, slot) = (CLASS.read(thread, field)?.object(), SLOT.read(thread, field)?.int());
-    let field = class.and_then(|class| Class::of_mirror(class).fields.get(slot as usize));
-    let field = field.filter(|field| field.is_static() == is_static);
+    let field = Some(field_of(thread, field)?).filter(|field| field.is_static() == is_static);
     field.ok_or_else(|| thread.throw_optional(exceptions::ILLEGAL_ARGUMENT, None))
 }
 
@@ -51,17 +49,6 @@ fn offset_by_name(thread: &Thread, _: Object, class: &Class, name: Object) -> Re
 fn element_size(thread: &Thread, class: &Class) -> Result<i32> {
     let size = class.is_array().then(|| 1 << class.element_shift());
     size.ok_or_else(|| thread.throw(exceptions::ILLEGAL_ARGUMENT, format_args!("{class} is not an array class")))
-}
-
-fn allocate_instance(thread: &Thread, _: Object, class: &'static Class) -> Result<Object> {
-    if class == vm().known().class {
-        return Err(thread.throw("java/lang/IllegalAccessException", class));
-    }
-    if !class.is_instantiable() || class.is_array() || class.is_primitive() {
-        return Err(thread.throw("java/lang/InstantiationException", class));
-    }
-    class.initialize(thread)?;
-    thread.new_instance(class)
 }
 
 /// `time` is a moment in milliseconds, or a span in nanoseconds of which zero means no limit.

@@ -67,14 +67,19 @@ fn is_class_name(name: &[u8]) -> bool {
 }
 
 fn is_plain_name(name: &[u8]) -> bool {
-    !name.is_empty() && !name.iter().any(|byte| b";[".contains(byte)) && !name.windows(2).any(|pair| pair == b"//")
+    let has_gap = name.starts_with(b"/") || name.windows(2).any(|pair| pair == b"//");
+    !name.is_empty() && !has_gap && !name.iter().any(|byte| b";[".contains(byte))
 }
 
 /// The class `int`, `void` and so on.
-pub(crate) fn primitive_class(thread: &Thread, name: String) -> Result<&'static Class> {
+pub(crate) fn primitive_named(name: &[u8]) -> Option<&'static Class> {
     let known = vm().known();
     let mut all = ElementType::PRIMITIVES.into_iter().map(|element| known.primitive(element)).chain([known.void]);
-    all.find(|class| class.name == name.as_bytes()).ok_or_else(|| thread.throw(exceptions::CLASS_NOT_FOUND, &name))
+    all.find(|class| class.name == name)
+}
+
+fn primitive_class(thread: &Thread, name: String) -> Result<&'static Class> {
+    primitive_named(name.as_bytes()).ok_or_else(|| thread.throw(exceptions::CLASS_NOT_FOUND, &name))
 }
 
 fn is_instance(_: &Thread, class: &'static Class, object: Option<Object>) -> bool {

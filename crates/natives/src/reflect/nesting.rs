@@ -52,9 +52,11 @@ fn names(class: &Class, index: ConstantIndex, other: &Class) -> bool {
     class.pool().class_name(index).is_ok_and(|name| name == other.name)
 }
 
-/// Checks that `outer` agrees that `inner` is a member of it.
-fn check_membership(thread: &Thread, outer: &Class, inner: &Class) -> Result<()> {
-    if member_entries(outer).any(|entry| names(outer, entry.inner_class, inner)) {
+/// Checks that `outer` agrees that `inner`, and not another loader's class of that name, is a member of it.
+fn check_membership(thread: &Thread, outer: &'static Class, inner: &Class) -> Result<()> {
+    if let Some(entry) = member_entries(outer).find(|entry| names(outer, entry.inner_class, inner))
+        && outer.resolve_class(thread, entry.inner_class)? == inner
+    {
         return Ok(());
     }
     let message = format_args!("{outer} and {inner} disagree on InnerClasses attribute");

@@ -10,6 +10,7 @@ use runtime::{Activation, Class, Fp, KnownField, KnownMethod, Method, Object, Re
 use super::stack_trace::describe;
 use crate::declare::ClassNatives;
 use crate::invoke::member_name;
+use crate::lang::unsupported;
 
 const WALKER: &str = "java/lang/StackStreamFactory$AbstractStackWalker";
 const FRAME_INFO: &str = "java/lang/StackFrameInfo";
@@ -120,7 +121,7 @@ fn walk(
     batch: Batch,
 ) -> Result<Value> {
     if batch.mode & LIVE_FRAMES != 0 {
-        return Err(thread.throw(exceptions::UNSUPPORTED_OPERATION, "rjvm does not support LiveStackFrame"));
+        return Err(unsupported(thread, "LiveStackFrame"));
     }
     let frames = continuation.map_or_else(|| running_frames(thread, scope), |parked| parked_frames(thread, parked))?;
     let remaining: RefCell<Remaining> = RefCell::new(Box::new(frames.skip(skip as usize)));
