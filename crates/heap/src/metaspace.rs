@@ -106,6 +106,11 @@ impl Pool {
         Some(chunk.start)
     }
 
+    /// Leaves the blocks that are free now unused, so that the next ones lie together.
+    pub fn abandon_free_blocks(self) {
+        State::of(&mut REGION.lock()).into_iter().for_each(|state| state.pools[self as usize].free.fill(0));
+    }
+
     /// Makes a block available again.
     ///
     /// # Safety

@@ -91,8 +91,8 @@ fn record(stage: Stage, mut options: Options, jdk: Jdk, interpreter: &'static dy
     rustix::process::fchdir(io::stdin()).ok()?;
     let store = Store::here();
     let stored = match saved {
-        // SAFETY: this is the only thread, and a full collection has moved every object to the old space.
         Ok(saved) => {
+            // SAFETY: this is the only thread, and a full collection has moved every object to the old space.
             store.insert(&key, |file| unsafe { Snapshot::write(file, key.digest, saved, vm().heap.old_range()) })
         }
         Err(Refusal::Thrown) => store.refuse(&key, &dump::take_exception_text(thread)),

@@ -150,7 +150,9 @@ pub(super) fn forget_code() -> Vec<&'static Method> {
     let methods = vm().universe.classes().into_iter().flat_map(|class| class.methods);
     let mut called: Vec<_> = methods.filter(|method| method.entry().code().is_some()).collect();
     called.sort_by_key(|method| method.entry());
-    called.iter().for_each(|method| method.forget_code());
+    // SAFETY: the recorder has one thread, which calls this outside any Java code.
+    called.iter().for_each(|method| unsafe { method.forget_code() });
+    heap::metaspace::Pool::Code.abandon_free_blocks();
     called.retain(|method| !method.class.name.starts_with(b"jdk/internal/module/SystemModules$"));
     called
 }

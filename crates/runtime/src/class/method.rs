@@ -230,13 +230,18 @@ impl Method {
         Some(code)
     }
 
-    /// Makes the method as it was before its first call. Its codes are never freed.
-    pub fn forget_code(&self) {
+    /// Makes the method as it was before its first call.
+    ///
+    /// # Safety
+    /// No frame exists, and every other method's code is forgotten too before one does.
+    pub unsafe fn forget_code(&self) {
+        // SAFETY: only frames and other code refer to code.
+        unsafe { self.free_code() };
         self.entry.store(0, Release);
     }
 
     /// # Safety
-    /// The method is never used again.
+    /// The method's code is never used again.
     pub(super) unsafe fn free_code(&self) {
         // SAFETY: the caller's promise. The iterator reads each link before it yields the code that holds it.
         self.codes().for_each(|code| unsafe { code.free() });
