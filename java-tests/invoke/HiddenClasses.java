@@ -23,6 +23,13 @@ public class HiddenClasses {
         }
     }
 
+    /** As a hidden class it is no Impostor, so it must not pass for one. */
+    static class Impostor {
+        Impostor self() {
+            return this;
+        }
+    }
+
     public static void main(String[] args) throws Throwable {
         byte[] bytes = BytesLoader.bytesOf("HiddenClasses$Template");
         MethodHandles.Lookup host = MethodHandles.lookup();
@@ -41,6 +48,7 @@ public class HiddenClasses {
             Show.thrownClass("by name", () -> Class.forName(hidden.getName()));
         }
         Show.line("the ordinary class is apart", Template.instances);
+        Show.thrownClass("impostor", () -> host.defineHiddenClass(BytesLoader.bytesOf("HiddenClasses$Impostor"), true));
         Show.thrownClass("defined twice", () -> host.defineClass(bytes));
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::error::malformed;
 use crate::reader::Reader;
-use crate::{AccessFlags, Attributes, Code, ConstantIndex, ConstantPool, Error, Result, Table};
+use crate::{AccessFlags, Attributes, Code, ConstantIndex, ConstantPool, Error, Result, Table, Tag};
 
 pub(crate) const MAGIC: u32 = 0xCAFE_BABE;
 
@@ -141,6 +141,18 @@ impl<'a> ClassFile<'a> {
     /// The class's internal name, such as `java/lang/String`.
     pub fn name(&self) -> Result<&'a [u8]> {
         self.pool.class_name(self.this_class)
+    }
+
+    /// The file with another name for the class itself. Other mentions of the old name then mean another class.
+    /// `None` if the constant pool has no room for it.
+    pub fn renamed(&self, name: &[u8]) -> Option<Vec<u8>> {
+        let (pool_end, own_constant) = (self.sections.flags?, self.pool.offset(self.this_class)?);
+        let (index, length) = (u16::try_from(self.pool.count()).ok()?, u16::try_from(name.len()).ok()?);
+        let (before, after) = self.bytes.split_at(pool_end);
+        let mut bytes = [before, &[Tag::Utf8 as u8], &length.to_be_bytes(), name, after].concat();
+        bytes[ConstantPool::START..][..2].copy_from_slice(&index.checked_add(1)?.to_be_bytes());
+        bytes[own_constant + 1..][..2].copy_from_slice(&index.to_be_bytes());
+        Some(bytes)
     }
 
     /// The internal name of the direct superclass, if there is one.

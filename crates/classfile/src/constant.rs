@@ -131,7 +131,7 @@ pub struct ConstantPool<'a> {
 
 impl<'a> ConstantPool<'a> {
     /// The file offset of `constant_pool_count`, where errors about a missing constant point.
-    const START: usize = 8;
+    pub(crate) const START: usize = 8;
 
     /// Notes where each constant starts. After an error the pool holds those before it.
     pub(crate) fn scan(&mut self, reader: &mut Reader<'a>) -> Result<()> {

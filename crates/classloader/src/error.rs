@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 /// The most bytes that one class, manifest or resource may have after inflation.
 pub const MAX_ENTRY_SIZE: u64 = 64 << 20;
 
+const OVER_LIMIT: &str = " bytes, and rjvm's limit is ";
+
 /// A file, or an entry of one, that exists but cannot be read.
 #[derive(Clone, Debug)]
 pub struct ReadError {
@@ -18,6 +20,11 @@ pub struct ReadError {
 impl ReadError {
     pub(crate) fn new(path: &Path, cause: impl fmt::Display) -> Self {
         Self { path: path.to_owned(), cause: cause.to_string() }
+    }
+
+    /// Whether the file is larger than [`MAX_ENTRY_SIZE`].
+    pub fn exceeds_limit(&self) -> bool {
+        self.cause.contains(OVER_LIMIT)
     }
 }
 
@@ -32,7 +39,7 @@ impl std::error::Error for ReadError {}
 /// Turns a size that a file claims into one that is safe to allocate.
 pub(crate) fn checked_size(size: u64) -> Result<usize, String> {
     if size > MAX_ENTRY_SIZE {
-        return Err(format!("it has {size} bytes, and rjvm's limit is {} MiB", MAX_ENTRY_SIZE >> 20));
+        return Err(format!("it has {size}{OVER_LIMIT}{} MiB", MAX_ENTRY_SIZE >> 20));
     }
     Ok(size as usize)
 }

@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
 use classfile::mutf8;
-use classloader::{ClassPath, Entry, Found, Jar, Manifest};
+use classloader::{ClassPath, Entry, Found, Jar, Manifest, ReadError};
 use parking_lot::Mutex;
 use runtime::{
     Class, Definition, Global, KnownClass, KnownField, KnownMethod, Loader, Map, Module, Object, Result, Thread, Value,
@@ -129,22 +129,27 @@ struct Read {
     url: String,
 }
 
-fn read_from_class_path(name: &[u8]) -> Option<Read> {
-    let Found { bytes, entry } = application_class_path().find_class(&mutf8::to_string_lossy(name)).ok()??;
-    Some(Read { bytes, url: entry.url().to_owned(), entry: Some(entry) })
+/// `None` if the class is not there, or is one for the library to read.
+type Reading = std::result::Result<Option<Read>, ReadError>;
+
+fn read_from_class_path(name: &[u8]) -> Reading {
+    let found = application_class_path().find_class(&mutf8::to_string_lossy(name))?;
+    Ok(found.map(|Found { bytes, entry }| Read { bytes, url: entry.url().to_owned(), entry: Some(entry) }))
 }
 
-fn read_from_module(module: &Module, name: &[u8]) -> Option<Read> {
+fn read_from_module(module: &Module, name: &[u8]) -> Reading {
     static OPENED: LazyLock<Mutex<Map<String, ClassPath>>> = LazyLock::new(Mutex::default);
-    let (url, name) = (module.details.lock().1.clone()?, mutf8::to_string_lossy(name));
+    let Some(url) = module.details.lock().1.clone() else { return Ok(None) };
+    let name = mutf8::to_string_lossy(name);
     let bytes = if url.starts_with("jrt:") {
-        vm().image.read(&vm().image.class_in(module.name()?, &name)?).ok()?
+        let found = module.name().and_then(|module| vm().image.class_in(module, &name));
+        found.map(|resource| vm().image.read(&resource)).transpose()?
     } else {
         let mut opened = OPENED.lock();
         let path = opened.entry_ref(&url).or_insert_with(|| ClassPath::module(&url, vm().jdk.feature_version()));
-        path.find_class(&name).ok()?.filter(|found| !found.entry.jar().is_some_and(Jar::is_signed))?.bytes
+        path.find_class(&name)?.filter(|found| !found.entry.jar().is_some_and(Jar::is_signed)).map(|found| found.bytes)
     };
-    Some(Read { bytes, entry: None, url })
+    Ok(bytes.map(|bytes| Read { bytes, entry: None, url }))
 }
 
 /// Reads and defines a class, under the lock that `loadClass` takes for its name.
@@ -152,7 +157,7 @@ fn define(
     thread: &Thread,
     loader: &'static Loader,
     name: &[u8],
-    read: impl FnOnce() -> Option<Read>,
+    read: impl FnOnce() -> Reading,
 ) -> Result<Option<&'static Class>> {
     let (this, binary_name) = (object_of(thread, loader), thread.new_string(&dotted(name))?);
     let lock = LOADING_LOCK.call(thread, &[this.into(), binary_name.into()])?.object().unwrap_or(this);
@@ -160,7 +165,12 @@ fn define(
         if let Some(class) = loader.find_loaded(name) {
             return Ok(Some(class));
         }
-        let Some(Read { bytes, entry, url }) = read() else { return Ok(None) };
+        let Read { bytes, entry, url } = match read() {
+            Ok(Some(read)) => read,
+            // The library has no limit, and would inflate all of it.
+            Err(error) if error.exceeds_limit() => return Err(thread.throw(exceptions::CLASS_FORMAT, error)),
+            _ => return Ok(None),
+        };
         let source = (package_of(name).to_vec(), entry.as_ref().map(|entry| entry.index()));
         let known_domain = DOMAINS.lock().get(&source).and_then(|domain| thread.handle(domain.object().raw()));
         let domain = match known_domain {

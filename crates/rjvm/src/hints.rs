@@ -21,7 +21,9 @@ pub fn for_main_class(typed: &str, class_path: &OsStr, jdk: &Jdk) -> Vec<String>
         Err(error) => vec![error.to_string()],
         Ok(Some(found)) => match ClassFile::parse(&found.bytes) {
             Ok(class) if class.name() == Ok(&mutf8::encode(&name)) => {
-                if let Some(hint) = too_new(&class, jdk).or_else(|| missing_main(&class)) {
+                if let Some(hint) =
+                    too_new(&class, jdk).or_else(|| needs_preview(&class)).or_else(|| missing_main(&class))
+                {
                     return vec![hint];
                 }
                 vec![
@@ -39,6 +41,12 @@ pub fn for_main_class(typed: &str, class_path: &OsStr, jdk: &Jdk) -> Vec<String>
     }
     hints.extend(search.skipped().iter().map(|error| format!("skipped on the class path: {error}")));
     hints
+}
+
+fn needs_preview(class: &ClassFile) -> Option<String> {
+    let release = class.version.java_release();
+    let is_refused = class.version.is_preview() && runtime::Vm::get().is_some_and(|vm| !vm.options.enable_preview);
+    is_refused.then(|| format!("the class uses preview features: run it on JDK {release} with --enable-preview"))
 }
 
 fn too_new(class: &ClassFile, jdk: &Jdk) -> Option<String> {

@@ -5,7 +5,7 @@ use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::vm_options::MODULE_OPTIONS;
 use super::words::{split_argfile, split_assignment, split_quoted, strip_prefix, with_prefix};
@@ -118,6 +118,19 @@ impl Parser {
         value.filter(|value| may_be_empty || !value.is_empty()).ok_or_else(missing)
     }
 
+    /// The value of an option that names a file to write. Where that is left out, the program comes next.
+    fn output_file(&mut self, word: &OsStr, what: &str) -> Result<PathBuf, UsageError> {
+        let (name, attached) = split_assignment(word);
+        let (name, file) = (name.display(), PathBuf::from(self.value(word, what)?));
+        let is_program =
+            file.extension().is_some_and(|extension| ["java", "class", "jar"].iter().any(|it| extension == *it));
+        if is_program || attached.is_none() && file.is_file() {
+            let refusal = UsageError::launcher(format!("{name} would overwrite {}", file.display()));
+            return Err(refusal.with_hint(format!("give it {what} in the form {name}=FILE, before the program")));
+        }
+        Ok(file)
+    }
+
     fn text_value(&mut self, word: &OsStr, what: &str) -> Result<String, UsageError> {
         Ok(self.value(word, what)?.to_string_lossy().into_owned())
     }
@@ -207,14 +220,14 @@ impl Parser {
                 let comma = if patterns.is_empty() || pattern.is_empty() { "" } else { "," };
                 *patterns += &format!("{comma}{}", pattern.display());
             }
-            "--trace-file" => self.command.tracing.trace_file = Some(self.value(word, "a file to write")?.into()),
+            "--trace-file" => self.command.tracing.trace_file = Some(self.output_file(word, "a file to write")?),
             "--trace-format" => {
                 let format = self.text_value(word, "text or json")?.parse();
                 let unknown = |_| UsageError::launcher("--trace-format requires text or json");
                 self.command.tracing.trace_format = Some(format.map_err(unknown)?);
             }
             "--step" => self.command.tracing.step = true,
-            "--replay" => self.command.tracing.replay = Some(self.value(word, "a page to write")?.into()),
+            "--replay" => self.command.tracing.replay = Some(self.output_file(word, "a page to write")?),
             "--source-path" => {
                 let directories = self.value(word, "directories of sources")?;
                 self.command.tracing.source_path.extend(std::env::split_paths(&directories));

@@ -32,6 +32,11 @@ fn other_slips_are_explained() {
     project.write("my app.jar", jar(&[(MANIFEST, b"Main-Class: Test\n"), ("com/example/Test.class", &class)]));
     project.write("cut.jar", &project.read("my app.jar")[..200]);
     project.write("src/Draft.java", "");
+    let mut huge = jar(&[("Huge.class", &class)]);
+    let directory = huge.windows(4).rposition(|signature| signature == b"PK\x01\x02").unwrap();
+    huge[directory + 24..][..4].copy_from_slice(&(900_u32 << 20).to_le_bytes());
+    project.write("huge.jar", huge);
+    project.write("preview/com/example/Test.class", [&class[..4], &[0xff, 0xff], &class[6..]].concat());
     class[7] = 99;
     project.write("future/com/example/Test.class", class);
     for (line, advice) in [
@@ -40,6 +45,11 @@ fn other_slips_are_explained() {
         ("-cp cut.jar Other", "cut.jar: not a valid jar"),
         ("-cp 'out;lib' Other", "separated by `:`"),
         ("Draft", "rjvm src/Draft.java"),
+        ("--replay src/Draft.java 5", "--replay would overwrite src/Draft.java"),
+        ("--trace-file=cut.jar A", "--trace-file would overwrite cut.jar"),
+        ("-cp preview com.example.Test", "with --enable-preview"),
+        ("-cp huge.jar Huge", "java.lang.ClassFormatError"),
+        ("-cp huge.jar Huge", "limit is 64 MiB"),
         ("Missing.java", "no file Missing.java"),
         ("-cp future com.example.Test", &format!("javac --release {}", project.jdk.version)),
         ("JAVA_HOME=/no/such A", "JAVA_HOME is /no/such, which does not exist"),

@@ -99,7 +99,8 @@ impl Loader {
     /// Checks the file, and loads the supertypes that it names.
     fn outline(&'static self, thread: &Thread, bytes: Cow<'static, [u8]>, definition: Definition) -> Result<Outline> {
         // SAFETY: the bytes do not move, and the outline and then the class own them together with what borrows them.
-        let borrowed: &'static [u8] = unsafe { &*std::ptr::from_ref(&*bytes) };
+        let borrow = |bytes: &[u8]| -> &'static [u8] { unsafe { &*std::ptr::from_ref(bytes) } };
+        let borrowed = borrow(&bytes);
         let malformed =
             |error| thread.throw_malformed(definition.name.map_or("<unnamed class>".into(), dotted), &error);
         // The JDK's image is trusted; `-Xbootclasspath/a` and `defineClass` bring a source.
@@ -122,6 +123,14 @@ impl Loader {
             }
             (Some(name), None) if name != own_name => return Err(wrong_name(thread, name, own_name)),
             _ => own_name.into(),
+        };
+        // The verifier must not take a hidden class for the ordinary one that has its name.
+        let (file, bytes) = if definition.hidden.is_some() && !is_trusted {
+            let no_room = || thread.throw(exceptions::CLASS_FORMAT, "the constant pool has no room for a hidden name");
+            let renamed = file.renamed(&name).ok_or_else(no_room)?;
+            (ClassFile::parse(borrow(&renamed)).map_err(malformed)?, Cow::Owned(renamed))
+        } else {
+            (file, bytes)
         };
         if name.starts_with(b"java/") && !self.is_privileged() {
             let package = dotted(package_of(&name));
