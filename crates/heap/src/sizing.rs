@@ -6,6 +6,8 @@ use std::time::Duration;
 const FIRST_EDEN: usize = 4 * MIB;
 /// Eden doubles while collections take more than this share of the time, and halves while they take far less.
 const GROW_ABOVE: f64 = 0.02;
+/// A pause this short is nearly all fixed cost. Fresh pages and cache misses would cost more than growing saves.
+const NEGLIGIBLE_PAUSE: Duration = Duration::from_micros(100);
 const SHRINK_BELOW: f64 = 0.001;
 /// The old space may grow by at least this much between full collections.
 const LEAST_OLD_GROWTH: usize = 24 * MIB;
@@ -57,7 +59,7 @@ impl Sizing {
     pub fn adapt_eden(&mut self, pause: Duration, cycle: Duration, old_used: usize) {
         self.overhead = (self.overhead + pause.div_duration_f64(cycle.max(Duration::from_nanos(1)))) / 2.0;
         let wanted = match self.overhead {
-            overhead if overhead > GROW_ABOVE => self.eden * 2,
+            overhead if overhead > GROW_ABOVE && pause > NEGLIGIBLE_PAUSE => self.eden * 2,
             overhead if overhead < SHRINK_BELOW => (self.eden / 2).max(FIRST_EDEN),
             _ => return,
         };

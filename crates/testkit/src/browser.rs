@@ -78,6 +78,8 @@ impl Browser {
                 self.receive();
             }
         }
+        // A page that scrolls as it loads draws what is then in view a frame later.
+        self.settle();
     }
 
     /// The value of a JavaScript expression, awaited if it is a promise. Panics if it throws.

@@ -79,6 +79,12 @@ pub(crate) fn find(method: &Method) -> Option<(&'static Intrinsic, [u32; 2])> {
     let of_class = tables.into_iter().flatten().filter(|(class, _)| class.as_bytes() == method.class.name);
     let is_method = |signature: &&str| signature.as_bytes().strip_prefix(method.name) == Some(method.descriptor);
     let intrinsic = of_class.flat_map(|(_, all)| *all).find(|intrinsic| intrinsic.signatures.iter().any(is_method))?;
+    // Where HotSpot has no version of its own of these, their results are exactly `StrictMath`'s.
+    if matches!(method.name, b"cbrt" | b"tanh")
+        && !method.has_annotation("Ljdk/internal/vm/annotation/IntrinsicCandidate;")
+    {
+        return None;
+    }
     let (first, second) = intrinsic.fields.split_at(intrinsic.fields.len().min(4));
     Some((intrinsic, [packed_offsets(first)?, packed_offsets(second)?]))
 }

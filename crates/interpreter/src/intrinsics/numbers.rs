@@ -26,6 +26,8 @@ intrinsics! { NUMBERS:
         "exp(D)D" => sure Exp(a: f64) { a.exp() }
         "log(D)D" => try Log(a: f64) { (a > 0.0).then(|| a.ln()) }
         "log10(D)D" => try Log10(a: f64) { (a > 0.0).then(|| a.log10()) }
+        "cbrt(D)D" => sure Cbrt(a: f64) { a.cbrt() }
+        "tanh(D)D" => sure Tanh(a: f64) { a.tanh() }
         "pow(DD)D" => try Pow(a: f64, b: f64) { if b == 2.0 { Some(a * a) } else { b.is_finite().then(|| a.powf(b)) } }
         "multiplyHigh(JJ)J" => sure MultiplyHigh(a: i64, b: i64) { ((i128::from(a) * i128::from(b)) >> 64) as i64 }
         "unsignedMultiplyHigh(JJ)J" => sure UnsignedMultiplyHigh(a: i64, b: i64) {
