@@ -32,7 +32,7 @@ public class Scaling {
         Rows rows = new Rows();
         for (int threads = 1; threads <= 2; threads++) {
             rows.add("computing-" + threads, 15_000_000, on(threads, Scaling::compute));
-            rows.add("allocating-" + threads, 300_000, on(threads, Scaling::allocate));
+            rows.add("allocating-" + threads, 1_500_000, on(threads, Scaling::allocate));
         }
         rows.run(args);
     }
