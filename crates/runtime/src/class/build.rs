@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize};
+use std::sync::atomic::{AtomicU8, AtomicU32, AtomicUsize};
 
 use classfile::descriptor::MAX_DIMENSIONS;
 use classfile::{AccessFlags, ClassFile, ElementType, FieldType};
@@ -103,7 +103,6 @@ impl Outline {
             selectors: Mutex::default(),
             array_class: OnceLock::new(),
             nest_host: OnceLock::new(),
-            has_subclass: AtomicBool::new(false),
             owned: (name, bytes),
         };
         let class = meta::place(class, vtable_length * size_of::<AtomicU32>())?;
@@ -241,7 +240,6 @@ impl Class {
             Some(finalize) => vm().options.finalization && finalize.body().is_none_or(|body| body.bytecode.len() > 1),
             None => self.superclass.is_some_and(Class::is_finalizable),
         };
-        self.superclass.inspect(|superclass| superclass.has_subclass.store(true, Relaxed));
         outcome
     }
 

@@ -11,7 +11,7 @@ mod select;
 use std::borrow::Cow;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize};
+use std::sync::atomic::{AtomicU8, AtomicU32, AtomicUsize};
 
 use classfile::{AccessFlags, Attribute, ClassFile, ConstantIndex, ConstantPool, ElementType, Tag};
 use hashbrown::HashTable;
@@ -103,7 +103,6 @@ pub struct Class {
     selectors: Mutex<Map<&'static Method, &'static Selector>>,
     array_class: OnceLock<&'static Class>,
     nest_host: OnceLock<&'static Class>,
-    has_subclass: AtomicBool,
     /// What `name` and `file` borrow from.
     owned: (Box<[u8]>, Cow<'static, [u8]>),
 }
@@ -208,11 +207,6 @@ impl Class {
     #[inline(always)]
     pub fn is_finalizable(&self) -> bool {
         self.is_finalizable
-    }
-
-    /// Whether a subclass has ever been loaded.
-    pub fn has_subclass(&self) -> bool {
-        self.has_subclass.load(Relaxed)
     }
 
     /// An array class's component type.
