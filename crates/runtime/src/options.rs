@@ -9,6 +9,8 @@ pub struct Options {
     pub max_heap: Option<usize>,
     /// `-Xms`.
     pub min_heap: usize,
+    /// `-XX:MaxMetaspaceSize`.
+    pub max_metaspace: Option<usize>,
     /// `-Xss`.
     pub stack_size: usize,
     /// Collects at every so many allocations, to find references that the collector is not shown.
@@ -79,6 +81,7 @@ impl Default for Options {
         Self {
             max_heap: None,
             min_heap: 0,
+            max_metaspace: None,
             stack_size: 1 << 20,
             stress_interval: None,
             hot_threshold: 400,

@@ -46,6 +46,7 @@ fn assign(options: &mut Options, name: &str, value: &str) -> Option<()> {
     match name {
         "MaxHeapSize" => options.max_heap = Some(size?),
         "InitialHeapSize" => options.min_heap = size?,
+        "MaxMetaspaceSize" => options.max_metaspace = Some(size?),
         "ThreadStackSize" => options.stack_size = size?.checked_mul(1024)?,
         "MaxRAMPercentage" => {
             let percentage: f64 = value.parse().ok().filter(|percentage| (0.0..=100.0).contains(percentage))?;
