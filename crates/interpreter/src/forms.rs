@@ -1,7 +1,7 @@
 //! Choosing the handler for an instruction, from its types and from where its operands are.
 
 use classfile::{Comparison, ElementType, InvokeKind, Kind, Operator};
-use runtime::{Class, Dispatch, Field, vm};
+use runtime::{Dispatch, Field, vm};
 
 use crate::machine::{Acc, Form, Imm, Scalar, Slot, Source};
 use crate::steps::arithmetic::*;
@@ -220,10 +220,6 @@ pub(crate) fn array_store(element: ElementType, array: Operand, index: Operand, 
             E::Char | E::Short => Char, E::Int | E::Float => Word, E::Long => Long, E::Double => Double,
         } in form!(ArrayStore[S], array, index, value)),
     }
-}
-
-pub(crate) fn new_instance(class: &Class) -> Form {
-    if class.is_finalizable() { slow!(NewInstance) } else { Form::of::<New>() }
 }
 
 pub(crate) fn check_cast(object: Operand) -> Form {

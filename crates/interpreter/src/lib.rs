@@ -49,6 +49,12 @@ impl Interpreter for Threaded {
         method.entry().code().or_else(|| lower::lower_first(method));
     }
 
+    fn lower_again(&self, method: &'static Method) {
+        if method.entry().code().is_some_and(|code| code.tier == runtime::Tier::Hot) {
+            lower::lower_hot(method, classfile::Bci(0));
+        }
+    }
+
     fn resume(&self, thread: &Thread, boundary: Fp, resumption: Resumption) -> Result<u64> {
         driver::resume(thread, boundary, resumption)
     }

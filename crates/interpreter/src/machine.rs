@@ -35,6 +35,10 @@ pub(crate) enum Exit {
     /// A counter has run out.
     Hot,
     NewInstance,
+    /// `Object.<init>` is about to return, and its receiver is finalizable.
+    RegisterFinalizer,
+    /// An interface's `invokespecial` is next, on a receiver that may not implement it.
+    CheckReceiver,
     NewArray,
     NewMultiArray,
     MonitorEnter,

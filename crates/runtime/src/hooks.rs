@@ -13,6 +13,9 @@ pub trait Interpreter: Sync {
     /// Gives `method` the code for its first call ahead of that.
     fn prepare(&self, method: &'static Method);
 
+    /// Replaces the hot code of `method`, if it has any, because something that it assumed has stopped being true.
+    fn lower_again(&self, method: &'static Method);
+
     /// Goes on with frames that were [thawed](Thread::thaw) onto `boundary`.
     fn resume(&self, thread: &Thread, boundary: Fp, resumption: Resumption) -> Result<u64>;
 }

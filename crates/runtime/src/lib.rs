@@ -21,6 +21,7 @@ mod class;
 mod code;
 mod collector;
 pub mod exceptions;
+pub mod finalization;
 mod hooks;
 mod known;
 mod link;

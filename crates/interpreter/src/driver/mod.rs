@@ -134,6 +134,17 @@ fn serve(thread: &Thread, exit: Exit) -> Result<()> {
             let object = thread.new_instance(machine.class())?;
             finish(machine, object.into());
         }
+        Exit::RegisterFinalizer => {
+            runtime::finalization::register(thread, object_operand(&mut machine))?;
+            proceed(machine);
+        }
+        Exit::CheckReceiver => {
+            let interface = machine.class();
+            if let Some(receiver) = thread.handle(machine.read::<Ref, Slot>()) {
+                interface.check_special_receiver(receiver.class()).map_err(fail)?;
+            }
+            proceed(machine);
+        }
         Exit::NewArray => {
             let array = thread.new_array(machine.class(), thread.array_length(machine.read::<i32, Slot>())?)?;
             finish(machine, array.into());

@@ -9,7 +9,7 @@ use super::{current_instruction, rewrite};
 use crate::forms::{self, Operand};
 use crate::machine::{Form, Machine};
 use crate::steps::memory::LoadRoot;
-use crate::steps::object::NewArray;
+use crate::steps::object::{New, NewArray};
 
 /// A placeholder's operands are all in slots.
 const SLOT: Operand = Operand::Slot(0);
@@ -84,7 +84,7 @@ fn resolve(thread: &Thread) -> Result<Option<Form>> {
         Instruction::New(index) => {
             let made = class.resolve_class(thread, index)?;
             made.check_new().map_err(|failure| failure.throw(thread))?;
-            become_once_initialized(made, forms::new_instance(made), &[made.address()])
+            become_once_initialized(made, Form::of::<New>(), &[made.address()])
         }
         Instruction::NewReferenceArray(index) => {
             become_now(Form::of::<NewArray>(), &[class.resolve_class(thread, index)?.array_class(thread)?.address()])

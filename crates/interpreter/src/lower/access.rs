@@ -10,7 +10,7 @@ use crate::forms::{self, Operand};
 use crate::machine::Form;
 use crate::steps::control::{holds, slow};
 use crate::steps::memory::LoadRoot;
-use crate::steps::object::{MonitorEnter, MonitorExit, NewArray, UnresolvedTypeTest};
+use crate::steps::object::{MonitorEnter, MonitorExit, New, NewArray, UnresolvedTypeTest};
 
 const REFERENCE: Kind = Kind::Reference;
 
@@ -161,7 +161,7 @@ impl Lowering {
         match self.class().resolved_class(index).filter(|class| class.is_initialized() && class.check_new().is_ok()) {
             Some(class) => {
                 self.site();
-                self.allocation(forms::new_instance(class), class, &[]);
+                self.allocation(Form::of::<New>(), class, &[]);
             }
             None => self.unresolved(1, [], Some(REFERENCE)),
         }

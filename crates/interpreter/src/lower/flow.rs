@@ -9,12 +9,12 @@ use super::compute::is_unusual_order;
 use super::condition::{mirrored, negated};
 use super::emit::Label;
 use super::stack::Accepts::Anywhere;
-use super::{Lowering, Survey};
+use super::{Lowering, Survey, is_object_constructor};
 use crate::forms::{self, Operand};
 use crate::machine::Form;
 use crate::steps::call::Return;
 use crate::steps::control::{Goto, Loop, Ret, holds, slow};
-use crate::steps::object::Unlock;
+use crate::steps::object::{Constructed, Unlock};
 
 impl Lowering {
     /// Gives a label to each bytecode of this activation that something jumps to.
@@ -294,6 +294,10 @@ impl Lowering {
         let needs_narrowing = |&result: &ElementType| pushed != Some(result) && !method.class.loader.is_privileged();
         if let Some(result) = method.result.filter(is_narrow).filter(needs_narrowing) {
             self.convert(Kind::Int, result);
+        }
+        if self.at.level == 0 && is_object_constructor(method) {
+            self.site();
+            self.out.step(Form::of::<Constructed>(), &[0], &[]);
         }
         if self.at.locks {
             self.site();

@@ -5,14 +5,14 @@
 //! Nothing is assumed that could stop being true: a guard tests the receiver, and falls back to the real call.
 
 use classfile::{Bci, ElementType, Instruction, Kind};
-use runtime::{Class, Dispatch, Ip, Method, Scope, State};
+use runtime::{Class, Dispatch, Ip, Method, Scope, State, finalization};
 
 use super::condition::outcomes;
 use super::emit::Label;
 use super::invoke::Shape;
 use super::stack::Accepts::Anywhere;
 use super::stack::Entry;
-use super::{Activation, Lowering, is_observed};
+use super::{Activation, Lowering, is_object_constructor, is_observed};
 use crate::forms;
 use crate::intrinsics::{self, Intrinsic};
 use crate::machine::Form;
@@ -79,6 +79,9 @@ impl Lowering {
     pub(super) fn substitute(&mut self, method: &'static Method, guard: Option<Guard>, dispatch: Dispatch) -> bool {
         // A class that has no instance yet may not have been verified.
         if method.class.state() < State::Linked || is_observed(method) || self.entries.len() > MAX_ENTRIES {
+            return false;
+        }
+        if is_object_constructor(method) && finalization::may_construct_finalizable(self.class()) {
             return false;
         }
         let intrinsic = intrinsics::find(method);

@@ -55,6 +55,9 @@ impl Lowering {
         if kind == InvokeKind::Virtual && is_linked_by_library(&reference) {
             return self.invoke_link(class.existing_link(LinkKey::Constant(index)), shape);
         }
+        if kind == InvokeKind::Special && class.is_interface() && reference.name != b"<init>" {
+            self.check_special_receiver(shape);
+        }
         let dispatch = resolved.zip(class.resolved_class(reference.class)).and_then(|(method, referenced)| {
             let dispatch = class.dispatch(kind, referenced, method).ok()?;
             (kind != InvokeKind::Static || method.class.is_initialized()).then_some(dispatch)
@@ -78,6 +81,16 @@ impl Lowering {
             _ => {}
         }
         self.call(dispatch, shape);
+    }
+
+    /// The verifier lets any object pass for an interface, so only `this` is known to implement the current one.
+    fn check_special_receiver(&mut self, shape: Shape) {
+        let receiver = self.source_of(self.top() - u32::from(shape.arguments));
+        if self.at.receiver != Some(receiver) {
+            self.site();
+            self.out.step(slow!(CheckReceiver), &[self.class().address(), receiver], &[]);
+            self.out.forget_accumulators();
+        }
     }
 
     pub(super) fn invoke_dynamic(&mut self, index: ConstantIndex) {

@@ -20,7 +20,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use classfile::{Bci, ElementType, Instruction, Kind};
-use runtime::{Code, CodeParts, Method, Scope, Tier, vm};
+use runtime::{Code, CodeParts, Method, Scope, Tier, finalization, vm};
 
 use crate::forms::Operand;
 use crate::machine::Form;
@@ -111,7 +111,15 @@ pub(crate) fn lower_first(method: &'static Method) -> Option<&'static Code> {
 
 /// Gives a method new hot code, with a label at `transfer` for a frame that stands there.
 pub(crate) fn lower_hot(method: &'static Method, transfer: Bci) -> Option<&'static Code> {
-    lower(method, Tier::Hot, Some(transfer))
+    let assumption = || method.is_constructor() && finalization::may_construct_finalizable(method.class);
+    let before = assumption();
+    let code = lower(method, Tier::Hot, Some(transfer));
+    // Another thread may have defined a finalizable subclass meanwhile.
+    if assumption() == before { code } else { lower(method, Tier::Hot, Some(transfer)) }
+}
+
+fn is_object_constructor(method: &Method) -> bool {
+    method.class.superclass.is_none() && method.is_constructor()
 }
 
 fn is_observed(method: &'static Method) -> bool {

@@ -16,6 +16,14 @@ step! {
 }
 
 step! {
+    /// Before the `return` of `Object.<init>` (JLS §12.6.1): the slot of the receiver.
+    Constructed |machine, N| {
+        let is_finalizable = Class::of(machine.read::<Ref, Slot>()).is_finalizable();
+        if is_finalizable { machine.exit(Exit::RegisterFinalizer) } else { N::go(machine) }
+    }
+}
+
+step! {
     /// `newarray` and `anewarray`: the array's class, the slot of the length, destination.
     NewArray |machine, N| {
         match machine.thread.try_new_array(machine.class(), machine.read::<i32, Slot>() as u32) {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU8, AtomicU32, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize};
 
 use classfile::descriptor::MAX_DIMENSIONS;
 use classfile::{AccessFlags, ClassFile, ElementType, FieldType};
@@ -76,6 +76,7 @@ impl Outline {
             element_shift: 0,
             state: AtomicU8::new(State::Loaded as u8),
             is_finalizable: false,
+            has_finalizable_subclass: AtomicBool::new(false),
             supertypes: SupertypeTable::EMPTY,
             initializer: AtomicUsize::new(0),
             // SAFETY: the class owns the box, whose contents do not move.
@@ -243,31 +244,30 @@ impl Class {
         outcome
     }
 
-    /// Puts `method` in the slot of each method that it overrides (JVMS §5.4.5), and in a new one unless one of
-    /// those is inherited exactly where `method` is.
+    /// Puts `method` in the slot of each method that it overrides (JVMS §5.4.5), and gives it a slot to be called through.
     fn add_to_vtable(&self, method: &mut Method, next_slot: &mut u32) -> std::result::Result<(), Failure> {
         let mut own_slot = None;
         for above in self.superclasses().skip(1).filter_map(|class| class.method_like(method)) {
-            let is_direct = above.can_be_overridden_in(self);
-            if is_direct && above.flags.contains(AccessFlags::FINAL) {
+            if above.can_be_overridden_in(self) && above.flags.contains(AccessFlags::FINAL) {
                 let signature =
                     classfile::mutf8::to_string_lossy(&[above.name, above.descriptor].concat()).into_owned();
                 let message = format_args!("class {self} overrides final method {}.{signature}", above.class);
                 return Err(Failure::new(exceptions::INCOMPATIBLE_CLASS_CHANGE, message));
             }
             let Some(slot) = above.vtable_index() else { continue };
-            // SAFETY: the slot is that of a superclass's method.
-            let current = unsafe { self.superclass.unwrap_or(self).virtual_method(slot) };
-            if is_direct || current.can_be_overridden_in(self) {
-                if current.class.loader != self.loader {
-                    vm().universe.constraints.impose(method.descriptor, self.loader, current.class.loader)?;
-                }
-                above.is_overridden.store(true, Relaxed);
-                self.vtable()[slot as usize].store(method.address(), Relaxed);
-                let same_package = above.class.is_in_same_package(self) && !method.is_inherited_anywhere();
-                if own_slot.is_none() && (above.is_inherited_anywhere() || same_package) {
-                    own_slot = Some(slot);
-                }
+            // What has been in the slot, nearest first. Each overrides the next, so overriding one overrides the rest.
+            let occupants = || self.superclasses().skip(1).map_while(|class| class.vtable_entry(slot));
+            // As on HotSpot, a class from before Java 7 overrides only the nearest.
+            let reach = if self.file.version.major >= 51 { usize::MAX } else { 1 };
+            let Some(overridden) = occupants().take(reach).find(|it| it.can_be_overridden_in(self)) else { continue };
+            if overridden.class.loader != self.loader {
+                vm().universe.constraints.impose(method.descriptor, self.loader, overridden.class.loader)?;
+            }
+            above.is_overridden.store(true, Relaxed);
+            self.vtable()[slot as usize].store(method.address(), Relaxed);
+            // Fewer methods override a package-private one than override what it overrides, so it shares no slot.
+            if method.is_inherited_anywhere() {
+                own_slot.get_or_insert(slot);
             }
         }
         if own_slot.is_none() && !method.is_statically_bound() {

@@ -11,7 +11,7 @@ mod select;
 use std::borrow::Cow;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU8, AtomicU32, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize};
 
 use classfile::{AccessFlags, Attribute, ClassFile, ConstantIndex, ConstantPool, ElementType, Tag};
 use hashbrown::HashTable;
@@ -56,6 +56,8 @@ pub struct Class {
     element_shift: u8,
     state: AtomicU8,
     is_finalizable: bool,
+    /// Whether it or a class that extends it is finalizable.
+    pub(crate) has_finalizable_subclass: AtomicBool,
     supertypes: hierarchy::SupertypeTable,
     /// The address of the thread that is running the initialiser, or zero.
     pub(crate) initializer: AtomicUsize,

@@ -12,9 +12,9 @@ use parking_lot::Mutex;
 use super::method::NOT_VIRTUAL;
 use crate::{Class, Failure, Method, exceptions, meta};
 
-/// A method as it is called through one interface.
+/// A method as it is called through one interface, or through a class that inherits it from one.
 pub struct Selector {
-    /// The interface that the receiver must implement.
+    /// The type that the call names, which the receiver must have.
     pub interface: &'static Class,
     /// The resolved method.
     pub method: &'static Method,
@@ -153,6 +153,13 @@ impl Class {
         unsafe { Method::at(self.vtable().get_unchecked(index as usize).load(Relaxed)) }
     }
 
+    /// The method at a position in the vtable, if that is long enough.
+    pub(super) fn vtable_entry(&self, index: u32) -> Option<&'static Method> {
+        let address = self.vtable().get(index as usize)?.load(Relaxed);
+        // SAFETY: a slot that is in use has a method of this class or a superclass.
+        (address != 0).then(|| unsafe { Method::at(address) })
+    }
+
     /// The method that an earlier call through the selector at this address selected.
     #[inline(always)]
     pub fn cached_interface_method(&self, selector: u32) -> Option<&'static Method> {
@@ -193,7 +200,8 @@ impl Class {
             Some(selected) => selected,
             None => self.default_method(method)?.ok_or_else(|| self.lacks(method))?,
         };
-        if !selected.flags.intersects(AccessFlags::PUBLIC | AccessFlags::PRIVATE) {
+        // Only `invokeinterface` minds what the selected method's access is.
+        if interface.is_interface() && !selected.flags.intersects(AccessFlags::PUBLIC | AccessFlags::PRIVATE) {
             return Err(Failure::new(exceptions::ILLEGAL_ACCESS, format_args!("'{selected}'")));
         }
         if selected.is_abstract() {

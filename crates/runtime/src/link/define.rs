@@ -61,6 +61,7 @@ impl Loader {
             class.register(self.object(thread).filter(|_| !self.is_permanent));
             class.resolve_own_name().ok_or_else(|| thread.out_of_metaspace())?;
             check_supertypes(class).map_err(|failure| failure.throw(thread))?;
+            crate::finalization::note_definition(class);
             if definition.protection_domain.is_some() {
                 class.mirror(thread)?.set_object(vm().known().class_protection_domain, definition.protection_domain);
             }

@@ -57,14 +57,25 @@ impl Class {
             (InvokeKind::Interface, _) => Dispatch::Interface(referenced.selector(method)?),
             _ if method.is_statically_bound() => Dispatch::Direct(method),
             _ if referenced.flags.contains(classfile::AccessFlags::FINAL) && !referenced.is_array() => {
-                referenced.select(method).map_or_else(
-                    |_| method.class.selector(method).map(Dispatch::Interface),
-                    |it| Ok(Dispatch::Direct(it)),
-                )?
+                match referenced.select(method) {
+                    Ok(selected) => Dispatch::Direct(selected),
+                    Err(_) => Dispatch::Interface(referenced.selector(method)?),
+                }
             }
             (_, Some(index)) => Dispatch::Virtual(method, index),
-            (_, None) => Dispatch::Interface(method.class.selector(method)?),
+            // The class inherits the method from an interface, so it has no place in the vtable.
+            (_, None) => Dispatch::Interface(referenced.selector(method)?),
         })
+    }
+
+    /// Checks the class of the receiver of an `invokespecial` in this interface.
+    pub fn check_special_receiver(&self, receiver: &Class) -> Result<(), Failure> {
+        if receiver.is_subtype_of(self) {
+            return Ok(());
+        }
+        let message =
+            format_args!("Receiver class {receiver} must be the current class or a subtype of interface {self}");
+        Err(Failure::new(exceptions::ILLEGAL_ACCESS, message))
     }
 
     /// The method that `invokespecial` runs: for a superclass's method, the search starts at the direct superclass.

@@ -3,13 +3,10 @@
 use classfile::ElementType;
 use heap::{CollectionKind, HEADER_SIZE, Ref};
 
-use crate::{Class, KnownMethod, Object, Primitive, Result, Thread, Value, exceptions, vm};
+use crate::{Class, Object, Primitive, Result, Thread, Value, exceptions, vm};
 
 /// HotSpot's longest array.
 const MAX_ARRAY_LENGTH: usize = i32::MAX as usize - 2;
-
-static REGISTER_FINALIZER: KnownMethod =
-    KnownMethod::new("java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V");
 
 impl Thread {
     #[inline(always)]
@@ -27,7 +24,7 @@ impl Thread {
         self.with_tlab(heap::Tlab::retire);
     }
 
-    /// Makes an instance if the allocation buffer has room. `class` is initialised, concrete and not finalizable.
+    /// Makes an instance if the allocation buffer has room. `class` is initialised and concrete.
     #[inline(always)]
     pub fn try_new_instance(&self, class: &Class) -> Option<Ref> {
         let object = self.with_tlab(|tlab| tlab.allocate(class.layout.instance_size()))?;
@@ -75,12 +72,7 @@ impl Thread {
     /// Makes an instance with all fields zero. The class is concrete, and the caller has initialised it.
     pub fn new_instance(&self, class: &'static Class) -> Result<Object> {
         // SAFETY: the memory has this class's size.
-        let object =
-            self.allocate(class.layout.instance_size(), |memory| unsafe { memory.initialize(&class.layout) })?;
-        if class.is_finalizable() {
-            REGISTER_FINALIZER.call(self, &[object.into()])?;
-        }
-        Ok(object)
+        self.allocate(class.layout.instance_size(), |memory| unsafe { memory.initialize(&class.layout) })
     }
 
     /// `new`: initialises `class`, makes an instance and runs the constructor that has `descriptor`.
@@ -154,6 +146,8 @@ impl Thread {
                 heap::mark_cards(copy.raw().address() + HEADER_SIZE, bytes);
             }
         }
+        // No constructor runs on a copy.
+        crate::finalization::register(self, copy)?;
         Ok(copy)
     }
 }

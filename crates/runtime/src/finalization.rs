@@ -1,0 +1,38 @@
+//! Which objects get finalized (JLS §12.6.1): those on which the constructor of `Object` has completed, and clones.
+//!
+//! That constructor is empty, so hot code leaves the call to it out. It may do so in the constructors of a class that
+//! has no finalizable subclass. When the first such subclass is defined, those constructors are lowered again. Frames
+//! that are running the old code can go on: their receivers were made before the subclass existed.
+
+use std::sync::atomic::Ordering::SeqCst;
+
+use crate::{Class, KnownMethod, Object, Result, Thread, vm};
+
+static REGISTER: KnownMethod = KnownMethod::new("java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V");
+
+/// Has `object` finalized when it dies, if its class has a `finalize` that does something.
+pub fn register(thread: &Thread, object: Object) -> Result<()> {
+    if object.class().is_finalizable() {
+        REGISTER.call(thread, &[object.into()])?;
+    }
+    Ok(())
+}
+
+/// Whether a call to `Object.<init>` in the code of `class` may have a finalizable receiver, and so must be made.
+pub fn may_construct_finalizable(class: &Class) -> bool {
+    // Deserialisation on older JDKs runs the constructor of one class on an instance of another, from an accessor.
+    class.has_finalizable_subclass.load(SeqCst) || class.is_magic_accessor()
+}
+
+/// Prepares the constructors that instances of a new class will pass through.
+pub(crate) fn note_definition(class: &'static Class) {
+    if !class.is_finalizable() {
+        return;
+    }
+    for above in class.superclasses() {
+        if !above.has_finalizable_subclass.swap(true, SeqCst) {
+            let constructors = above.methods.iter().filter(|method| method.is_constructor());
+            constructors.for_each(|constructor| vm().hooks.interpreter.lower_again(constructor));
+        }
+    }
+}
