@@ -45,7 +45,7 @@ pub use known::{Known, KnownClass, KnownField, KnownMethod};
 pub use link::{Definition, Dispatch, Hidden, Link, LinkKey, Resolved, is_linked_by_library};
 pub use loader::Loader;
 pub use module::{Audience, Module};
-pub use object::{Global, Object, Offset, Primitive, Root, Weak};
+pub use object::{Global, Object, Offset, Place, Primitive, Root, Weak};
 pub use observer::Observer;
 pub use options::Options;
 pub use pauses::{Pause, Pauses};

@@ -4,6 +4,7 @@ use classfile::ElementType;
 use heap::{ARRAY_ELEMENTS_OFFSET, Ref};
 use runtime::{Class, Thread};
 
+use super::memory::place;
 use super::{elements, present, range};
 
 intrinsics! { ARRAYS:
@@ -20,13 +21,10 @@ intrinsics! { ARRAYS:
     "jdk/internal/util/ArraysSupport" {
         // The result is the index of the first difference, or the complement of how many elements were left out.
         "vectorizedMismatch(Ljava/lang/Object;JLjava/lang/Object;JII)I"
-            => sure Mismatch(left: Ref, left_offset: i64, right: Ref, right_offset: i64, length: i32, shift: i32) {
-                let bytes = |object: Ref, offset: i64| {
-                    let start = object.address().wrapping_add(offset as usize) as *const u8;
-                    // SAFETY: the library has checked both ranges.
-                    unsafe { std::slice::from_raw_parts(start, (length as usize) << shift) }
-                };
-                if length <= 0 { !0 } else { mismatch(bytes(left, left_offset), bytes(right, right_offset)).map_or(!0, |at| (at >> shift) as i32) }
+            => try Mismatch(left: Ref, left_offset: i64, right: Ref, right_offset: i64, length: i32, shift: i32) {
+                let bytes = (length.max(0) as usize) << shift;
+                let same = place(left, left_offset).common_prefix(place(right, right_offset), bytes)?;
+                Some(if same == bytes { !0 } else { (same >> shift) as i32 })
             }
         // The last argument is one of `newarray`'s type codes, where that of `boolean` means unsigned bytes.
         "vectorizedHashCode(Ljava/lang/Object;IIII)I" => try HashRange(array: Ref, from: i32, length: i32, start: i32, code: i32) {
@@ -62,13 +60,6 @@ intrinsics! { ARRAYS:
 #[inline(always)]
 pub(super) fn polynomial_hash<T: Copy + Into<i32>>(start: i32, elements: &[T]) -> i32 {
     elements.iter().fold(start, |hash, &element| hash.wrapping_mul(31).wrapping_add(element.into()))
-}
-
-#[inline(always)]
-fn mismatch(left: &[u8], right: &[u8]) -> Option<usize> {
-    let chunks = left.as_chunks::<16>().0.iter().zip(right.as_chunks::<16>().0);
-    let same = 16 * chunks.take_while(|(left, right)| left == right).count();
-    left.iter().zip(right).skip(same).position(|(left, right)| left != right).map(|at| same + at)
 }
 
 /// A new array of `length` that starts with the elements of `array` from `from` on, if the allocation buffer has room.

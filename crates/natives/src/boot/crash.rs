@@ -28,16 +28,16 @@ pub(super) fn install_handlers() {
         report("rjvm panicked", "This is a bug in rjvm.", || print_panic(panic))
     }));
     for fault in FAULTS {
-        // The default action returns, so that the faulting instruction ends the process when it runs again.
-        signal::set_action(
-            fault,
-            on_fault as *const () as usize,
-            libc::SA_SIGINFO | libc::SA_ONSTACK | libc::SA_RESETHAND,
-        );
+        signal::set_action(fault, on_fault as *const () as usize, libc::SA_SIGINFO | libc::SA_ONSTACK);
     }
 }
 
-extern "C" fn on_fault(number: c_int, information: *mut libc::siginfo_t, _: *mut c_void) {
+extern "C" fn on_fault(number: c_int, information: *mut libc::siginfo_t, context: *mut c_void) {
+    // SAFETY: the kernel passes both. A positive code says that an instruction caused the signal.
+    if number == libc::SIGBUS && unsafe { (*information).si_code > 0 && os::guarded::recover(context) } {
+        return;
+    }
+    signal::set_action(number, libc::SIG_DFL, 0);
     // SAFETY: the kernel fills in the address for each of `FAULTS`.
     let address = unsafe { (*information).si_addr() };
     let blame = match number {

@@ -1,44 +1,45 @@
-//! `Unsafe`'s reads, writes and atomic updates. A place is an object and an offset in it, or null and an address.
+//! `Unsafe`'s reads, writes and atomic updates.
 
-use std::sync::atomic::Ordering::{Acquire, Release, SeqCst};
-use std::sync::atomic::{AtomicI32, AtomicI64, fence};
+use std::sync::atomic::Ordering::{self, Acquire, Release, SeqCst};
+use std::sync::atomic::fence;
 
-use heap::Ref;
-use runtime::{Fp, Object, Primitive, Result, Thread};
+use os::guarded::Integer;
+use runtime::{Fp, Object, Place, Result, Thread, exceptions};
 
 use crate::declare::{Argument, ClassNatives};
 
+// A `float` or a `double` is passed on as its bits.
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "jdk/internal/misc/Unsafe" {
-        "getBoolean" | "getBooleanVolatile" => |thread: &Thread, this, place| get::<i8>(thread, this, place) != 0,
+        "getBoolean" | "getBooleanVolatile" => |it: &Thread, this, place| get(it, this, place).map(|byte: i8| byte != 0),
         "getByte" | "getByteVolatile" => get::<i8>,
         "getShort" | "getShortVolatile" => get::<i16>,
-        "getChar" | "getCharVolatile" => get::<u16>,
+        "getChar" | "getCharVolatile" => |it: &Thread, this, place| get(it, this, place).map(i16::cast_unsigned),
         "getInt" | "getIntVolatile" => get::<i32>,
         "getLong" | "getLongVolatile" => get::<i64>,
-        "getFloat" | "getFloatVolatile" => get::<f32>,
-        "getDouble" | "getDoubleVolatile" => get::<f64>,
-        "getReference" | "getReferenceVolatile" => |thread: &Thread, this, place| object(thread, get(thread, this, place)),
+        "getFloat" | "getFloatVolatile" =>
+            |it: &Thread, this, place| get(it, this, place).map(|bits: i32| f32::from_bits(bits as u32)),
+        "getDouble" | "getDoubleVolatile" =>
+            |it: &Thread, this, place| get(it, this, place).map(|bits: i64| f64::from_bits(bits as u64)),
+        "getReference" | "getReferenceVolatile" => get_reference,
 
-        "putBoolean" | "putByte" => put::<i8, PLAIN>,
-        "putShort" | "putChar" => put::<i16, PLAIN>,
-        "putInt" | "putFloat" => put::<i32, PLAIN>,
-        "putLong" | "putDouble" => put::<i64, PLAIN>,
-        "putReference" => put_reference::<PLAIN>,
-        "putBooleanVolatile" | "putByteVolatile" => put::<i8, VOLATILE>,
-        "putShortVolatile" | "putCharVolatile" => put::<i16, VOLATILE>,
-        "putIntVolatile" | "putFloatVolatile" => put::<i32, VOLATILE>,
-        "putLongVolatile" | "putDoubleVolatile" => put::<i64, VOLATILE>,
-        "putReferenceVolatile" => put_reference::<VOLATILE>,
+        "putBoolean" => put::<bool, Plain>, "putBooleanVolatile" => put::<bool, Volatile>,
+        "putByte" => put::<i8, Plain>, "putByteVolatile" => put::<i8, Volatile>,
+        "putShort" => put::<i16, Plain>, "putShortVolatile" => put::<i16, Volatile>,
+        "putChar" => put::<u16, Plain>, "putCharVolatile" => put::<u16, Volatile>,
+        "putInt" => put::<i32, Plain>, "putIntVolatile" => put::<i32, Volatile>,
+        "putLong" => put::<i64, Plain>, "putLongVolatile" => put::<i64, Volatile>,
+        "putFloat" => put::<f32, Plain>, "putFloatVolatile" => put::<f32, Volatile>,
+        "putDouble" => put::<f64, Plain>, "putDoubleVolatile" => put::<f64, Volatile>,
+        "putReference" => put_reference::<Plain>, "putReferenceVolatile" => put_reference::<Volatile>,
 
-        "compareAndExchangeInt" => |_: &Thread, _: Object, place: Place, old, new| place.exchange_int(old, new),
-        "compareAndSetInt" => |_: &Thread, _: Object, place: Place, old, new| place.exchange_int(old, new) == old,
-        "compareAndExchangeLong" => |_: &Thread, _: Object, place: Place, old, new| place.exchange_long(old, new),
-        "compareAndSetLong" => |_: &Thread, _: Object, place: Place, old, new| place.exchange_long(old, new) == old,
-        "compareAndExchangeReference" =>
-            |thread: &Thread, _: Object, place: Place, old, new| object(thread, place.exchange_reference(old, new)),
+        "compareAndExchangeInt" => exchange::<i32>,
+        "compareAndExchangeLong" => exchange::<i64>,
+        "compareAndExchangeReference" => exchange_reference,
+        "compareAndSetInt" => |it: &Thread, this, place, old: i32, new| Ok(exchange(it, this, place, old, new)? == old),
+        "compareAndSetLong" => |it: &Thread, this, place, old: i64, new| Ok(exchange(it, this, place, old, new)? == old),
         "compareAndSetReference" =>
-            |_: &Thread, _: Object, place: Place, old, new| place.exchange_reference(old, new) == bits(old),
+            |it: &Thread, this, place, old, new| Ok(exchange_reference(it, this, place, old, new)? == old),
 
         "loadFence" => |_: &Thread| fence(Acquire),
         "storeFence" => |_: &Thread| fence(Release),
@@ -46,87 +47,92 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
     }
 };
 
-const PLAIN: bool = false;
-const VOLATILE: bool = true;
-
-/// Two parameters, an object and a `long`. Whoever calls `Unsafe` vouches that they name memory of the right type.
-#[derive(Clone, Copy)]
-pub(super) struct Place {
-    base: Option<Object>,
-    offset: i64,
-}
-
+/// From two parameters, an object and a `long`.
 impl Argument for Place {
     const SLOTS: u32 = 3;
 
     #[inline]
     fn read(_: &Thread, frame: Fp, slot: u32) -> Result<Self> {
-        Ok(Self { base: frame.object(slot), offset: frame.get(slot + 1) as i64 })
+        // SAFETY: whoever calls `Unsafe` answers for the address, and its natives allocate only after the access.
+        Ok(unsafe { Self::new(Object::raw_or_null(frame.object(slot)), frame.get(slot + 1) as i64) })
     }
 }
 
-impl Place {
-    /// Where the place is until the next collection.
-    pub(super) fn pointer<T>(self) -> *mut T {
-        Object::raw_or_null(self.base).address().wrapping_add(self.offset as usize) as *mut T
-    }
+/// How a write is ordered.
+trait WriteMode {
+    const ORDER: Ordering;
+}
 
-    fn exchange_int(self, expected: i32, new: i32) -> i32 {
-        // SAFETY: the Java caller's promise.
-        let cell = unsafe { AtomicI32::from_ptr(self.pointer()) };
-        cell.compare_exchange(expected, new, SeqCst, SeqCst).unwrap_or_else(|found| found)
-    }
+struct Plain;
+struct Volatile;
 
-    fn exchange_long(self, expected: i64, new: i64) -> i64 {
-        // SAFETY: the Java caller's promise.
-        let cell = unsafe { AtomicI64::from_ptr(self.pointer()) };
-        cell.compare_exchange(expected, new, SeqCst, SeqCst).unwrap_or_else(|found| found)
-    }
+impl WriteMode for Plain {
+    const ORDER: Ordering = Release;
+}
 
-    fn exchange_reference(self, expected: Option<Object>, new: Option<Object>) -> i32 {
-        self.mark_card();
-        self.exchange_int(bits(expected), bits(new))
-    }
+impl WriteMode for Volatile {
+    const ORDER: Ordering = SeqCst;
+}
 
-    fn mark_card(self) {
-        if self.base.is_some() {
-            // SAFETY: the Java caller's promise puts the place inside the object.
-            unsafe { heap::mark_card(self.pointer::<Ref>() as usize) };
+/// A primitive type, and the integer of its size.
+trait Stored {
+    fn bits(self) -> impl Integer;
+}
+
+macro_rules! stored {
+    ($($type:ty => $bits:expr,)*) => {$(
+        impl Stored for $type {
+            fn bits(self) -> impl Integer {
+                $bits(self)
+            }
         }
-    }
+    )*};
 }
 
-fn bits(object: Option<Object>) -> i32 {
-    Object::raw_or_null(object).bits() as i32
+stored! {
+    bool => i8::from,
+    i8 => i8::from,
+    i16 => i16::from,
+    u16 => u16::cast_signed,
+    i32 => i32::from,
+    i64 => i64::from,
+    f32 => |value: f32| value.to_bits() as i32,
+    f64 => |value: f64| value.to_bits() as i64,
 }
 
-fn object(thread: &Thread, bits: i32) -> Option<Object> {
-    thread.handle(Ref::from_bits(bits as u32))
+/// Throws for an access that found nothing behind a mapped file.
+#[inline]
+pub(super) fn or_fault<T>(thread: &Thread, outcome: Option<T>) -> Result<T> {
+    outcome.ok_or_else(|| thread.throw(exceptions::INTERNAL, "a fault occurred in an unsafe memory access operation"))
 }
 
-/// The library also reads at addresses that are not aligned.
-#[derive(Clone, Copy)]
-#[repr(C, packed)]
-struct Unaligned<T>(T);
-
-/// Volatile writes end in a full fence, so an acquiring read serves as a volatile one.
-fn get<T: Primitive>(_: &Thread, _: Object, place: Place) -> T {
-    // SAFETY: the Java caller's promise.
-    let value = unsafe { place.pointer::<Unaligned<T>>().read_volatile() }.0;
-    fence(Acquire);
-    value
+fn get<T: Integer>(thread: &Thread, _: Object, place: Place) -> Result<T> {
+    or_fault(thread, place.get())
 }
 
-fn put<T: Primitive, const IS_VOLATILE: bool>(_: &Thread, _: Object, place: Place, value: T) {
-    fence(Release);
-    // SAFETY: the Java caller's promise.
-    unsafe { place.pointer::<Unaligned<T>>().write_volatile(Unaligned(value)) };
-    if IS_VOLATILE {
-        fence(SeqCst);
-    }
+fn get_reference(thread: &Thread, _: Object, place: Place) -> Result<Option<Object>> {
+    or_fault(thread, place.get_reference()).map(|found| thread.handle(found))
 }
 
-fn put_reference<const IS_VOLATILE: bool>(thread: &Thread, this: Object, place: Place, value: Option<Object>) {
-    place.mark_card();
-    put::<i32, IS_VOLATILE>(thread, this, place, bits(value));
+fn put<T: Stored, M: WriteMode>(thread: &Thread, _: Object, place: Place, value: T) -> Result<()> {
+    or_fault(thread, place.put(value.bits(), M::ORDER))
+}
+
+fn put_reference<M: WriteMode>(thread: &Thread, _: Object, place: Place, value: Option<Object>) -> Result<()> {
+    or_fault(thread, place.put_reference(Object::raw_or_null(value), M::ORDER))
+}
+
+fn exchange<T: Integer>(thread: &Thread, _: Object, place: Place, expected: T, new: T) -> Result<T> {
+    or_fault(thread, place.compare_and_exchange(expected, new))
+}
+
+fn exchange_reference(
+    thread: &Thread,
+    _: Object,
+    place: Place,
+    expected: Option<Object>,
+    new: Option<Object>,
+) -> Result<Option<Object>> {
+    let found = place.compare_and_exchange_reference(Object::raw_or_null(expected), Object::raw_or_null(new));
+    or_fault(thread, found).map(|found| thread.handle(found))
 }

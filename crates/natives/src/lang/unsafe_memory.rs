@@ -1,8 +1,8 @@
 //! `Unsafe`'s blocks of memory. The library has checked each size, and takes a null address for a failure.
 
-use runtime::{Object, Thread};
+use runtime::{Object, Place, Result, Thread};
 
-use super::unsafe_access::Place;
+use super::unsafe_access::or_fault;
 use super::unsupported;
 use crate::declare::ClassNatives;
 
@@ -30,20 +30,16 @@ fn free(_: &Thread, _: Object, address: i64) {
     unsafe { libc::free(address as *mut _) }
 }
 
-fn fill(_: &Thread, _: Object, place: Place, size: i64, value: i8) {
-    // SAFETY: the Java caller promises that the block is writable.
-    unsafe { place.pointer::<u8>().write_bytes(value as u8, size as usize) }
+fn fill(thread: &Thread, _: Object, place: Place, size: i64, value: i8) -> Result<()> {
+    or_fault(thread, place.fill(size as usize, value as u8))
 }
 
-fn copy(_: &Thread, _: Object, from: Place, to: Place, size: i64) {
-    // SAFETY: the Java caller promises that both blocks exist and hold no references.
-    unsafe { from.pointer::<u8>().copy_to(to.pointer(), size as usize) }
+fn copy(thread: &Thread, _: Object, from: Place, to: Place, size: i64) -> Result<()> {
+    or_fault(thread, from.copy_to(to, size as usize))
 }
 
 /// Copies, and reverses the bytes of each element.
-fn copy_swapping(thread: &Thread, this: Object, from: Place, to: Place, size: i64, element_size: i64) {
-    copy(thread, this, from, to, size);
-    // SAFETY: as in `copy`.
-    let bytes = unsafe { std::slice::from_raw_parts_mut(to.pointer::<u8>(), size as usize) };
-    bytes.chunks_exact_mut(element_size as usize).for_each(<[u8]>::reverse);
+fn copy_swapping(thread: &Thread, this: Object, from: Place, to: Place, size: i64, element_size: i64) -> Result<()> {
+    copy(thread, this, from, to, size)?;
+    or_fault(thread, to.reverse_each(size as usize, element_size as usize))
 }

@@ -3,6 +3,7 @@
 mod allocate;
 mod array;
 mod boxing;
+mod place;
 mod roots;
 mod string;
 
@@ -13,6 +14,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use classfile::ElementType;
 use heap::{HASH_SHIFT, Ref};
 
+pub use place::Place;
 pub(crate) use roots::Globals;
 pub use roots::{Global, Root, Weak};
 pub(crate) use string::InternedStrings;
