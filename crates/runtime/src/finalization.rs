@@ -20,8 +20,9 @@ pub fn register(thread: &Thread, object: Object) -> Result<()> {
 
 /// Whether a call to `Object.<init>` in the code of `class` may have a finalizable receiver, and so must be made.
 pub fn may_construct_finalizable(class: &Class) -> bool {
-    // Deserialisation on older JDKs runs the constructor of one class on an instance of another, from an accessor.
-    class.has_finalizable_subclass.load(SeqCst) || class.is_magic_accessor()
+    // Deserialisation runs the constructor of one class on an instance of another, from an unverified accessor.
+    let is_accessor = class.is_magic_accessor() || class.is_hidden && class.is_trusted;
+    is_accessor || class.has_finalizable_subclass.load(SeqCst)
 }
 
 /// Prepares the constructors that instances of a new class will pass through.
