@@ -6,9 +6,11 @@
 
 use std::borrow::Cow;
 use std::ffi::CStr;
+use std::fmt;
 use std::fs::File;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use byteorder::{ByteOrder, NativeEndian};
 
@@ -23,15 +25,22 @@ const HASH_MULTIPLIER: u32 = 0x0100_0193;
 const PSEUDO_MODULES: [&str; 3] = ["", "modules", "packages"];
 
 /// A JDK's classes and resources. The file stays mapped for the rest of the process.
+#[derive(Clone)]
 pub struct Image {
     path: PathBuf,
-    file: File,
+    file: Arc<File>,
     bytes: &'static [u8],
     redirects: &'static [[u8; 4]],
     offsets: &'static [[u8; 4]],
     attributes: &'static [u8],
     strings: &'static [u8],
     contents_start: u64,
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Image").field(&self.path).finish()
+    }
 }
 
 /// One class or other file of an [`Image`].
@@ -94,7 +103,13 @@ impl Image {
         let attributes = rest.split_off(..attributes_size as usize)?;
         let strings = rest.split_off(..strings_size as usize)?;
         let contents_start = (bytes.len() - rest.len()) as u64;
+        let file = Arc::new(file);
         Some(Self { path: path.to_owned(), file, bytes, redirects, offsets, attributes, strings, contents_start })
+    }
+
+    /// The text of the VM's options that `jlink --add-options` has put into the image.
+    pub fn vm_options(&self) -> Result<Option<Vec<u8>>, ReadError> {
+        self.resource("java.base", "jdk/internal/vm/options").map(|options| self.read(&options)).transpose()
     }
 
     /// The whole mapped file.

@@ -1,7 +1,10 @@
 //! Finding the JDK whose class library the VM runs on.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::{env, fmt, fs};
+
+use crate::{Image, ReadError};
 
 /// The feature releases whose class library rjvm can boot.
 pub const SUPPORTED_VERSIONS: [u32; 3] = [17, 21, 25];
@@ -21,6 +24,7 @@ pub struct Jdk {
     home: PathBuf,
     feature_version: u32,
     release: String,
+    image: OnceLock<Result<Image, ReadError>>,
 }
 
 /// Why there is no JDK to run on. Its text says what to do about it.
@@ -80,7 +84,7 @@ impl Jdk {
         let home = home.canonicalize().ok()?;
         let feature = version.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok();
         Some(match feature.filter(|feature| SUPPORTED_VERSIONS.contains(feature)) {
-            Some(feature_version) => Ok(Self { home, feature_version, release }),
+            Some(feature_version) => Ok(Self { home, feature_version, release, image: OnceLock::new() }),
             None => Err(JdkError::Unsupported { home, version: version.to_owned() }),
         })
     }
@@ -110,7 +114,12 @@ impl Jdk {
         self.home.join("lib")
     }
 
-    /// The file that [`crate::Image`] reads.
+    /// Its classes and resources. The file is opened once.
+    pub fn image(&self) -> Result<Image, ReadError> {
+        self.image.get_or_init(|| Image::open(&self.image_path())).clone()
+    }
+
+    /// The file that [`Self::image`] reads.
     pub fn image_path(&self) -> PathBuf {
         self.home.join("lib/modules")
     }

@@ -19,6 +19,7 @@ mod jar;
 mod jdk;
 mod manifest;
 mod mapping;
+mod overwrite;
 
 pub use changes::Change;
 pub use class_path::{ClassPath, Entry, Found, expand_wildcards};
@@ -27,3 +28,4 @@ pub use image::{Image, Resource};
 pub use jar::Jar;
 pub use jdk::{Jdk, JdkError, SUPPORTED_VERSIONS};
 pub use manifest::{Attributes, Manifest, ManifestError};
+pub use overwrite::would_lose_data;

@@ -39,7 +39,7 @@ pub use cards::{mark_card, mark_cards};
 pub use check::Corruption;
 pub use heap::{Collection, CollectionKind, Heap, Options, SpaceUsage, Totals, Usage};
 pub use layout::{Kind, Layout, ReferenceFields, Strength, array_size};
-pub use machine::{default_max_heap, memory_limit};
+pub use machine::{MemoryShare, default_max_heap};
 pub use object::{
     ARRAY_ELEMENTS_OFFSET, ARRAY_LENGTH_OFFSET, HASH_SHIFT, HEADER_SIZE, LOCK_MASK, MIRROR_STATICS_OFFSET, Ref,
 };

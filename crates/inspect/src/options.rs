@@ -115,6 +115,11 @@ impl Options {
         if options.classes.is_empty() {
             return Err("name a class, a class file or a jar, as in: rjvm --inspect -c java.lang.Object".into());
         }
+        if let View::Html(page) = &options.view
+            && classloader::would_lose_data(page, &options.classes)
+        {
+            return Err(format!("--html would overwrite {}; name the page as in --html=page.html", page.display()));
+        }
         Ok(options)
     }
 

@@ -4,6 +4,8 @@
 //! convention) is in one private module for each processor, which the others know as `processor`.
 
 pub mod guarded;
+pub mod process;
+pub mod resources;
 
 #[cfg(target_arch = "x86_64")]
 #[path = "x86_64/mod.rs"]

@@ -19,7 +19,7 @@ _rjvm() {
             --upgrade-module-path --add-reads --add-exports --add-opens --patch-module --enable-native-access
             --illegal-native-access --list-modules --describe-module --validate-modules --show-module-resolution
             --source --dry-run --show-version --full-version --disable-@files --finalization
-            --sun-misc-unsafe-memory-access -XshowSettings -Xshare:off'
+            --sun-misc-unsafe-memory-access -XshowSettings -Xshare:off -Xlog'
     else
         # The classes of a directory on the class path. With no match, bash completes file names.
         for ((i = 1; i < COMP_CWORD - 1; i++)); do

@@ -7,35 +7,50 @@
 //! The executable also stands in for `libjvm.so`; `build.rs` has the link arguments for that.
 
 mod command_line;
+mod console;
+mod crash;
+mod file_pattern;
 mod help;
 mod hints;
 mod launcher;
+mod logging;
 mod spelling;
 
 use std::error::Error;
-use std::io::{self, Write};
-use std::{env, fmt, process};
+use std::path::Path;
+use std::{env, process};
 
-use classloader::Jdk;
+use classloader::{Jdk, JdkError};
 
-use crate::command_line::{Action, CommandLine, Environment, Stream};
+use crate::command_line::{Action, CommandLine, Environment};
+use crate::console::{Stream, fail, print};
 
 fn main() {
     natives::record_if_asked(&interpreter::Threaded);
     env_logger::init();
-    let status = match CommandLine::parse(env::args_os().skip(1).collect(), &Environment::current()) {
-        Ok(command) => run(command).unwrap_or_else(|error| fail(format_args!("Error: {error}"))),
+    // Parsing may need the JDK. A missing or damaged one is reported afterwards, by the action that needs it.
+    let mut jdk = None;
+    let image_options = |java_home: Option<&Path>| {
+        let image = jdk.insert(Jdk::find(java_home)).as_ref().ok().and_then(|jdk| jdk.image().ok());
+        image.and_then(|image| image.vm_options().ok()?).unwrap_or_default()
+    };
+    let status = match CommandLine::parse(env::args_os().skip(1).collect(), &Environment::current(), image_options) {
+        Ok(command) => run(command, jdk).unwrap_or_else(|error| fail(format_args!("Error: {error}"))),
         Err(error) => fail(error),
     };
     process::exit(status)
 }
 
-fn run(command: CommandLine) -> Result<i32, Box<dyn Error>> {
+/// Returns the exit status, unless a VM is started.
+fn run(command: CommandLine, found: Option<Result<Jdk, JdkError>>) -> Result<i32, Box<dyn Error>> {
     let java_home = command.java_home.as_deref();
+    let find_jdk = || found.unwrap_or_else(|| Jdk::find(java_home));
+    let reports_on_vm = command.show_settings.is_some() || command.process.log.is_in_use();
+    print(Stream::Stdout, &command.process.echo);
     match &command.action {
         Action::Help(stream) => print(*stream, help::USAGE),
         Action::ExtraHelp(stream) => print(*stream, help::EXTRA),
-        Action::FullVersion(stream) => print(*stream, help::full_version(&Jdk::find(java_home)?, *stream)),
+        Action::FullVersion(stream) => print(*stream, help::full_version(&find_jdk()?, *stream)),
         Action::Explain(arguments) => return Ok(inspect::run(inspect::Mode::Explain, arguments, java_home)),
         Action::Inspect(arguments) => {
             let class_path = command.vm.property("java.class.path").filter(|path| !path.is_empty());
@@ -44,29 +59,14 @@ fn run(command: CommandLine) -> Result<i32, Box<dyn Error>> {
             return Ok(inspect::run(inspect::Mode::Inspect, &arguments, java_home));
         }
         Action::Nothing if command.show_settings.is_none() => return Ok(fail(help::USAGE.trim_end())),
-        Action::Version(stream) if command.show_settings.is_none() => {
-            let jdk = Jdk::find(java_home).inspect_err(|_| print(*stream, help::own_version()))?;
+        Action::Version(stream) if !reports_on_vm => {
+            let jdk = find_jdk().inspect_err(|_| print(*stream, help::own_version()))?;
             print(*stream, help::version(&jdk, *stream));
         }
         _ => {
-            let jdk = Jdk::find(java_home)?;
+            let jdk = find_jdk()?;
             match launcher::launch(command, jdk)? {}
         }
     }
     Ok(0)
-}
-
-/// Reports why rjvm cannot go on, and returns the exit status for that.
-fn fail(message: impl fmt::Display) -> i32 {
-    print(Stream::Stderr, format_args!("{message}\n"));
-    1
-}
-
-/// Unlike `print!`, this does not panic when the stream is closed.
-fn print(stream: Stream, text: impl fmt::Display) {
-    let text = text.to_string();
-    _ = match stream {
-        Stream::Stdout => io::stdout().write_all(text.as_bytes()),
-        Stream::Stderr => io::stderr().write_all(text.as_bytes()),
-    };
 }

@@ -24,8 +24,7 @@ impl Thread {
         let mut entries = Vec::with_capacity(128);
         let mut kept = vec![None];
         let limit = vm().options.max_stack_trace_depth;
-        for frame in frames.filter(|frame| !frame.method.is_hidden()).take(if limit == 0 { usize::MAX } else { limit })
-        {
+        for frame in frames.filter(|frame| !frame.method.is_hidden()).take(limit) {
             entries.extend([frame.method.address() as i32, i32::from(frame.bci.0) | std::mem::take(&mut origin)]);
             let holder = frame.method.class.holder();
             if !holder.raw().is_null() && holder.raw() != Object::raw_or_null(kept[kept.len() - 1]) {

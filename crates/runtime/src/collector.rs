@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
 use heap::{Collection, CollectionKind, Phase, Ref, Roots, Tracer};
 use parking_lot::Mutex;
 
-use crate::{Event, FrozenFrames, Map, Object, Root, Thread, Vm, vm};
+use crate::{Event, FrozenFrames, LogTopic, Map, Object, Root, Thread, Vm, vm};
 
 /// In stress mode, one collection in so many is a full one.
 const FULL_STRESS_RATIO: u32 = 64;
@@ -165,6 +165,9 @@ impl RootSet<'_> {
         universe.unloaded_classes.fetch_add(dead_classes.len() as u32, Relaxed);
         for class in dead_classes {
             log::debug!("unloading {class}");
+            if let Some(log) = vm().options.log_for(LogTopic::ClassUnload) {
+                log.write(LogTopic::ClassUnload, format_args!("unloading class {class} {:#018x}", class.address()));
+            }
             classes.remove(&class);
             // SAFETY: its holder is dead, and with it every instance, frame and class that could reach this one.
             unsafe { class.free() };
@@ -231,7 +234,7 @@ impl Thread {
             // SAFETY: as above.
             unsafe { vm.heap.check(&mut roots) }.expect("the heap is sound");
         }
-        if log::log_enabled!(log::Level::Debug) || vm.verbose_gc.load(Relaxed) {
+        if log::log_enabled!(log::Level::Debug) || vm.options.log_for(LogTopic::Gc).is_some() {
             report(&collection);
         }
     }
@@ -303,7 +306,7 @@ fn report(Collection { kind, used_before, usage, pause, .. }: &Collection) {
         pause.as_secs_f64() * 1e3,
     );
     log::debug!("{line}");
-    if vm().verbose_gc.load(Relaxed) {
-        vm().print_verbose("gc", format_args!("{line}"));
+    if let Some(log) = vm().options.log_for(LogTopic::Gc) {
+        log.write(LogTopic::Gc, format_args!("{line}"));
     }
 }

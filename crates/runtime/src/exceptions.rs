@@ -149,14 +149,10 @@ impl Thread {
         self.throw_bare(vm().known().stack_overflow_error, None)
     }
 
-    /// Throws `OutOfMemoryError`.
+    /// Throws `OutOfMemoryError` for the heap or the metaspace, after what the command line asks for then.
     #[cold]
     pub fn throw_out_of_memory(&self, message: &str) -> Thrown {
-        if vm().options.exit_on_out_of_memory {
-            let line = format!("Terminating due to java.lang.OutOfMemoryError: {message}\n");
-            _ = std::io::Write::write_all(&mut std::io::stdout(), line.as_bytes());
-            vm().hooks.platform.exit(3);
-        }
+        vm().options.on_out_of_memory.take(message);
         if !self.exhausted.replace(true) {
             let thrown = self.throw_bare(vm().known().out_of_memory_error, Some(message));
             self.exhausted.set(false);

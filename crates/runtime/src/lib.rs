@@ -26,11 +26,13 @@ mod hooks;
 mod known;
 mod link;
 mod loader;
+mod logging;
 mod meta;
 mod module;
 mod object;
 mod observer;
 mod options;
+mod out_of_memory;
 mod pauses;
 mod thread;
 mod value;
@@ -44,10 +46,12 @@ pub use hooks::{CallSite, Interpreter, Native, Platform, Resumption};
 pub use known::{Known, KnownClass, KnownField, KnownMethod};
 pub use link::{Definition, Dispatch, Hidden, Link, LinkKey, Resolved, is_linked_by_library};
 pub use loader::Loader;
+pub use logging::{Log, LogTopic};
 pub use module::{Audience, Module};
 pub use object::{Global, Object, Offset, Place, Primitive, Root, Weak};
 pub use observer::Observer;
 pub use options::Options;
+pub use out_of_memory::OutOfMemoryActions;
 pub use pauses::{Pause, Pauses};
 pub use thread::{
     Activation, Attachment, Event, Fp, Frame, FrameHeader, Frames, FrozenFrames, HEADER_SLOTS, HandleMark,

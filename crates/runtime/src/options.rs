@@ -2,6 +2,10 @@
 
 use std::ffi::{OsStr, OsString};
 
+use os::resources::Scope;
+
+use crate::{Log, OutOfMemoryActions};
+
 /// The settings of one run.
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -23,24 +27,24 @@ pub struct Options {
     pub explicit_gc: bool,
     /// `--finalization`.
     pub finalization: bool,
-    /// `-XX:+ExitOnOutOfMemoryError`.
-    pub exit_on_out_of_memory: bool,
+    /// What is done at the first `OutOfMemoryError`.
+    pub on_out_of_memory: OutOfMemoryActions,
     /// Whether a `NullPointerException` says what was null.
     pub helpful_null_pointers: bool,
     /// False for `-Xrs`, which leaves signals at their default actions.
     pub handle_signals: bool,
     /// `-XX:ActiveProcessorCount`.
     pub processors: Option<usize>,
+    /// Whose limits on memory and processors count: `-XX:-UseContainerSupport` leaves out the container's.
+    pub resource_scope: Scope,
     /// The most frames that an exception records.
     pub max_stack_trace_depth: usize,
-    /// Whether classes outside the boot loader are verified.
-    pub verify: bool,
+    /// `-noverify`. The interpreter relies on verified types, so this only makes a `VerifyError` say so.
+    pub asks_not_to_verify: bool,
     /// `--enable-preview`.
     pub enable_preview: bool,
-    /// `-verbose:class`.
-    pub verbose_class: bool,
-    /// `-verbose:gc`.
-    pub verbose_gc: bool,
+    /// Takes the reports for `-Xlog` and `-verbose`.
+    pub log: Option<&'static dyn Log>,
     /// Whether the start-up cache may be used.
     pub share: bool,
     /// `-Xbootclasspath/a`.
@@ -88,15 +92,15 @@ impl Default for Options {
             verify_heap: false,
             explicit_gc: true,
             finalization: true,
-            exit_on_out_of_memory: false,
+            on_out_of_memory: OutOfMemoryActions::default(),
             helpful_null_pointers: true,
             handle_signals: true,
             processors: None,
+            resource_scope: Scope::Container,
             max_stack_trace_depth: 1024,
-            verify: true,
+            asks_not_to_verify: false,
             enable_preview: false,
-            verbose_class: false,
-            verbose_gc: false,
+            log: None,
             share: true,
             boot_class_path: OsString::new(),
             properties: Vec::new(),

@@ -56,10 +56,6 @@ pub struct Vm {
     pub universe: &'static Universe,
     /// When the VM was created.
     pub started: Instant,
-    /// Whether to print each class as it is loaded.
-    pub verbose_class: AtomicBool,
-    /// Whether to print each collection.
-    pub verbose_gc: AtomicBool,
     /// Set when the library has been initialised, and the user's program is about to be loaded.
     pub booted: AtomicBool,
     /// What is remembered of past collections.
@@ -146,8 +142,6 @@ impl Vm {
         VM.get_or_init(|| Self {
             boot_class_path: ClassPath::boot(&options.boot_class_path),
             patches: options.patches().map(|(module, path)| (module.to_owned(), ClassPath::boot(path))).collect(),
-            verbose_class: options.verbose_class.into(),
-            verbose_gc: options.verbose_gc.into(),
             options,
             jdk,
             image,
@@ -176,11 +170,5 @@ impl Vm {
     #[inline]
     pub fn known(&self) -> &'static Known {
         self.universe.known.get().expect("the first classes have been loaded")
-    }
-
-    /// Prints a line of `-verbose` output in HotSpot's shape, on standard output.
-    pub(crate) fn print_verbose(&self, tags: &str, message: std::fmt::Arguments) {
-        let line = format!("[{:.3}s][info][{tags}] {message}\n", self.started.elapsed().as_secs_f64());
-        _ = std::io::Write::write_all(&mut std::io::stdout(), line.as_bytes());
     }
 }

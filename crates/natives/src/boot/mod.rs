@@ -11,7 +11,7 @@ pub(crate) mod properties;
 use std::fmt;
 use std::sync::atomic::Ordering::Release;
 
-use classloader::{Image, Jdk};
+use classloader::Jdk;
 use heap::Heap;
 use runtime::{
     Hooks, Interpreter, Known, KnownMethod, Observer, Options, Result, Thread, Thrown, Universe, Value, Vm, exceptions,
@@ -84,7 +84,7 @@ pub(crate) fn create_vm(
     observer: Option<&'static dyn Observer>,
     restored: Option<(&Saved, usize)>,
 ) -> std::result::Result<&'static Thread, BootError> {
-    let image = Image::open(&jdk.image_path()).map_err(|error| BootError::Vm(error.to_string()))?;
+    let image = jdk.image().map_err(|error| BootError::Vm(error.to_string()))?;
     let (universe, heap) = match restored {
         // SAFETY: the cache has mapped that heap.
         Some((saved, bytes)) => (saved.universe, unsafe { Heap::adopt(options.heap(), bytes) }),

@@ -7,7 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use classloader::Jdk;
-use runtime::Options;
+use runtime::{LogTopic, Options};
 
 use super::process_state::PERSONAL_PROPERTIES;
 use super::store::file_identity;
@@ -55,7 +55,7 @@ impl Stage {
     pub fn furthest_for(options: &Options) -> Option<Self> {
         let names = || options.properties.iter().map(|(name, _)| name.to_string_lossy());
         let changes_loading = !options.share
-            || options.verbose_class
+            || [LogTopic::ClassLoad, LogTopic::ClassInit].into_iter().any(|topic| options.log_for(topic).is_some())
             || log::log_enabled!(log::Level::Debug)
             || options.max_heap.is_some_and(|bytes| bytes < SMALLEST_HEAP)
             || !options.finalization

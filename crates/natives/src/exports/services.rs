@@ -190,15 +190,14 @@ extern "C" fn JVM_MaxObjectInspectionAge() -> i64 {
 /// Whether a cgroup limits the process's memory.
 #[unsafe(no_mangle)]
 extern "C" fn JVM_IsContainerized() -> bool {
-    // SAFETY: `sysconf` has no preconditions.
-    let physical = unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) * libc::sysconf(libc::_SC_PAGESIZE) };
-    (heap::memory_limit() as i64) < physical
+    use os::resources::{Scope, memory};
+    memory(vm().options.resource_scope) < memory(Scope::Machine)
 }
 
-/// The library reads the container's limits itself, as HotSpot lets it by default.
+/// Whether the library may read the container's limits.
 #[unsafe(no_mangle)]
 extern "C" fn JVM_IsUseContainerSupport() -> bool {
-    true
+    vm().options.resource_scope == os::resources::Scope::Container
 }
 
 #[unsafe(no_mangle)]

@@ -6,7 +6,7 @@
 //! right. Both methods depend only on the kinds of the arguments, so call sites share them.
 
 use classfile::{AccessFlags, ElementType, FieldType, MethodDescriptor, Opcode, Tag, mutf8};
-use runtime::{CallSite, Fp, Method, Native, Result, Thread, Value, vm};
+use runtime::{CallSite, Fp, Method, Native, Result, Thread, Value, exceptions, vm};
 
 use super::bootstrap::{Signature, Specifier};
 use super::spin::{self, OBJECT, STRING, Spinner};
@@ -224,7 +224,7 @@ fn join(thread: &Thread, method: &'static Method, frame: Fp) -> Result<Value> {
     follow(frame, method.parameter_slots, &mut measure);
     let length = measure.characters << usize::from(!measure.is_latin1);
     if i32::try_from(length).is_err() {
-        return Err(thread.throw_out_of_memory("Overflow: String length out of range"));
+        return Err(thread.throw(exceptions::OUT_OF_MEMORY, "Overflow: String length out of range"));
     }
     let value = thread.new_array(known.primitive_array(ElementType::Byte), length)?;
     // SAFETY: the array is new, has that many bytes, and stays in place while `follow` runs.

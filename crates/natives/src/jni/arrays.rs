@@ -85,7 +85,7 @@ pub(super) fn set_element(thread: &Thread, array: Object, index: i32, value: Opt
 /// `Get<Type>ArrayElements`. C gets a copy, since it may keep that for as long as it likes.
 pub(super) fn elements(thread: &Thread, array: Object, is_copy: Out<bool>) -> Result<*mut u8> {
     is_copy.set(true);
-    array.with_bytes(|bytes| copy_for_c(bytes)).ok_or_else(|| thread.throw_out_of_memory("C heap space"))
+    array.with_bytes(|bytes| copy_for_c(bytes)).ok_or_else(|| thread.throw(exceptions::OUT_OF_MEMORY, "C heap space"))
 }
 
 /// `Release<Type>ArrayElements`.

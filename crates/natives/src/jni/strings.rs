@@ -1,7 +1,7 @@
 //! JNI's functions on strings. C always gets a copy.
 
 use classfile::mutf8;
-use runtime::{Object, Result, Thread};
+use runtime::{Object, Result, Thread, exceptions};
 
 use super::arrays::{copy_for_c, range_within};
 use super::boundary::{Handle, Out, Text};
@@ -36,13 +36,13 @@ pub(super) fn long_utf_length(_: &Thread, string: Object) -> usize {
 /// `GetStringChars` and `GetStringCritical`. Libraries rely on the terminator that HotSpot adds.
 pub(super) fn chars(thread: &Thread, string: Object, is_copy: Out<bool>) -> Result<*mut u16> {
     is_copy.set(true);
-    copy_for_c(&string.to_utf16()).ok_or_else(|| thread.throw_out_of_memory("C heap space"))
+    copy_for_c(&string.to_utf16()).ok_or_else(|| thread.throw(exceptions::OUT_OF_MEMORY, "C heap space"))
 }
 
 /// `GetStringUTFChars`.
 pub(super) fn utf_chars(thread: &Thread, string: Object, is_copy: Out<bool>) -> Result<*mut u8> {
     is_copy.set(true);
-    copy_for_c(&string.to_mutf8()).ok_or_else(|| thread.throw_out_of_memory("C heap space"))
+    copy_for_c(&string.to_mutf8()).ok_or_else(|| thread.throw(exceptions::OUT_OF_MEMORY, "C heap space"))
 }
 
 /// `ReleaseStringChars` and its kin.

@@ -4,7 +4,7 @@ use std::ffi::c_int;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::SeqCst;
 
-use runtime::{KnownMethod, Result, Thread, vm};
+use runtime::{KnownMethod, Result, Thread, exceptions, vm};
 
 use super::{dump, lifecycle, os_thread};
 use crate::declare::ClassNatives;
@@ -63,7 +63,7 @@ pub(crate) fn install(thread: &Thread) -> Result<()> {
     if vm().options.handle_signals {
         set_action(libc::SIGQUIT, receive as *const () as usize, libc::SA_RESTART);
     }
-    let refused = |()| thread.throw_out_of_memory("unable to create native thread for signals");
+    let refused = |()| thread.throw(exceptions::OUT_OF_MEMORY, "unable to create native thread for signals");
     os_thread::spawn(0, (), |()| dispatch_forever()).map_err(refused)
 }
 

@@ -63,7 +63,7 @@ pub(crate) fn available_processors(_: &Thread) -> i32 {
 pub(crate) fn processor_count(options: &runtime::Options) -> i32 {
     // Finding the container's quota reads several files.
     static COUNT: std::sync::OnceLock<i32> = std::sync::OnceLock::new();
-    let found = || std::thread::available_parallelism().map_or(1, |count| count.get() as i32);
+    let found = || os::resources::processors(options.resource_scope) as i32;
     *COUNT.get_or_init(|| options.processors.map_or_else(found, |count| count as i32))
 }
 

@@ -10,10 +10,9 @@ mod snapshot;
 mod threads;
 
 use std::sync::OnceLock;
-use std::sync::atomic::Ordering::Relaxed;
 
 use classloader::Change;
-use runtime::{KnownField, Object, Result, Thread, vm};
+use runtime::{KnownField, LogTopic, Object, Result, Thread, vm};
 
 use crate::boot::properties::os_strings;
 use crate::declare::ClassNatives;
@@ -35,18 +34,18 @@ const NATIVES: &[ClassNatives] = natives! {
         "getStartupTime" => start_time,
         "getTotalClassCount" => |_: &Thread| loaded() + unloaded(),
         "getUnloadedClassCount" => |_: &Thread| unloaded(),
-        "getVerboseClass" => |_: &Thread| vm().verbose_class.load(Relaxed),
-        "getVerboseGC" => |_: &Thread| vm().verbose_gc.load(Relaxed),
+        "getVerboseClass" => |_: &Thread| is_verbose(LogTopic::ClassLoad),
+        "getVerboseGC" => |_: &Thread| is_verbose(LogTopic::Gc),
         "getTotalThreadCount" => |_: &Thread| lifecycle::counts().started as i64,
         "getLiveThreadCount" => |_: &Thread| lifecycle::counts().live as i32,
         "getPeakThreadCount" => |_: &Thread| lifecycle::counts().peak as i32,
         "getDaemonThreadCount" => |_: &Thread| lifecycle::counts().daemon as i32,
     }
     "sun/management/ClassLoadingImpl" {
-        "setVerboseClass" => |_: &Thread, on: bool| vm().verbose_class.store(on, Relaxed),
+        "setVerboseClass" => |_: &Thread, on: bool| set_verbose(LogTopic::ClassLoad, on),
     }
     "sun/management/MemoryImpl" {
-        "setVerboseGC" => |_: &Thread, _: Object, on: bool| vm().verbose_gc.store(on, Relaxed),
+        "setVerboseGC" => |_: &Thread, _: Object, on: bool| set_verbose(LogTopic::Gc, on),
     }
 };
 
@@ -84,4 +83,14 @@ fn uptime(_: &Thread) -> i64 {
 fn start_time(thread: &Thread) -> i64 {
     static START: OnceLock<i64> = OnceLock::new();
     *START.get_or_init(|| system::current_time_millis(thread) - uptime(thread))
+}
+
+fn is_verbose(topic: LogTopic) -> bool {
+    vm().options.log.is_some_and(|log| log.is_verbose(topic))
+}
+
+fn set_verbose(topic: LogTopic, is_on: bool) {
+    if let Some(log) = vm().options.log {
+        log.set_verbose(topic, is_on);
+    }
 }

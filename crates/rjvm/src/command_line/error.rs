@@ -1,6 +1,7 @@
 //! A command line that cannot be run, reported in `java`'s words and then with what to type instead.
 
 use std::fmt;
+use std::path::Path;
 
 /// What is wrong with a command line. The exit status is 1.
 #[derive(Debug, PartialEq)]
@@ -23,6 +24,15 @@ impl UsageError {
     /// An option that switches on a `feature` that rjvm does not have.
     pub(super) fn unsupported(option: &str, feature: &str) -> Self {
         Self::vm(format!("Error: {option}: rjvm does not support {feature}"))
+    }
+
+    /// An option that names as its output a file that must not be lost.
+    pub(super) fn would_overwrite(option: &str, file: &Path) -> Self {
+        let hint = match option.starts_with("--") {
+            true => format!("name a file to write in the form {option}=FILE, before the program"),
+            false => "name another file".to_owned(),
+        };
+        Self::launcher(format!("{option} would overwrite {}", file.display())).with_hint(hint)
     }
 
     pub(super) fn with_hint(self, hint: impl Into<String>) -> Self {

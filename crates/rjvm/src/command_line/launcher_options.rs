@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 
 use super::vm_options::MODULE_OPTIONS;
 use super::words::{split_argfile, split_assignment, split_quoted, strip_prefix, with_prefix};
-use super::{Action, CommandLine, Environment, Program, Stream, UsageError};
+use super::{Action, CommandLine, Environment, Program, UsageError};
+use crate::console::{Stream, print};
 
 /// How the class path is passed on to the VM.
 pub const CLASS_PATH: &str = "-Djava.class.path=";
@@ -17,14 +18,24 @@ const VARIABLE: &str = "JDK_JAVA_OPTIONS";
 /// Far more than any build tool writes; it stops `@/dev/zero`.
 const MAX_ARGFILE_SIZE: u64 = 64 << 20;
 
-/// Returns the launcher's part of the command line, and the options that it leaves to the VM.
-pub fn parse(arguments: Vec<OsString>, environment: &Environment) -> Result<(CommandLine, Vec<OsString>), UsageError> {
-    let mut parser = Parser::default();
+/// What the launcher's layer makes of the arguments.
+pub struct Parsed {
+    /// Its own part of the command line.
+    pub command: CommandLine,
+    /// The options that it leaves to the VM.
+    pub passed_on: Vec<OsString>,
+    /// The files that it has read.
+    pub argfiles: Vec<PathBuf>,
+}
+
+/// Reads `JDK_JAVA_OPTIONS` and the arguments.
+pub fn parse(arguments: Vec<OsString>, environment: &Environment) -> Result<Parsed, UsageError> {
+    let mut parser = Parser { has_display: environment.has_display, ..Parser::default() };
     if let Some(class_path) = &environment.class_path {
         parser.set_class_path(class_path);
     }
     if let Some(value) = &environment.launcher_options {
-        crate::print(Stream::Stderr, format_args!("NOTE: Picked up {VARIABLE}: {}\n", value.display()));
+        print(Stream::Stderr, format_args!("NOTE: Picked up {VARIABLE}: {}\n", value.display()));
         let unmatched = || UsageError::launcher(format!("Unmatched quote in environment variable {VARIABLE}"));
         parser.written = split_quoted(value).ok_or_else(unmatched)?.into();
         parser.is_in_variable = true;
@@ -37,10 +48,10 @@ pub fn parse(arguments: Vec<OsString>, environment: &Environment) -> Result<(Com
     if !has_class_path && matches!(parser.command.action, Action::Run(Program::Class(_) | Program::Source(_), _)) {
         parser.set_class_path(".".as_ref());
     }
-    Ok((parser.command, parser.passed_on))
+    Ok(Parsed { command: parser.command, passed_on: parser.passed_on, argfiles: parser.argfiles })
 }
 
-/// The words of the file at `path`, which the user wrote after `@` or `-XX:VMOptionsFile=`.
+/// The words of the file at `path`, which the user wrote after `@`, `-XX:VMOptionsFile=` or `-XX:Flags=`.
 pub fn read_argfile(path: &OsStr) -> Result<Vec<OsString>, UsageError> {
     let error = |hint: String| UsageError::launcher(format!("could not open `{}'", path.display())).with_hint(hint);
     let mut text = Vec::new();
@@ -62,8 +73,10 @@ struct Parser {
     argfiles_disabled: bool,
     has_source_option: bool,
     is_in_variable: bool,
+    has_display: bool,
     command: CommandLine,
     passed_on: Vec<OsString>,
+    argfiles: Vec<PathBuf>,
 }
 
 impl Parser {
@@ -93,10 +106,19 @@ impl Parser {
     fn next_word(&mut self) -> Result<Option<OsString>, UsageError> {
         while self.from_file.is_empty() {
             let Some(word) = self.written.pop_front() else { return Ok(None) };
+            if is_shebang_argument(&word) {
+                let unmatched = || UsageError::launcher(format!("Unmatched quote in {}", word.display()));
+                let words = split_quoted(&word).ok_or_else(unmatched)?;
+                self.written = words.into_iter().chain(self.written.drain(..)).collect();
+                continue;
+            }
             match strip_prefix(&word, "@").filter(|path| !path.is_empty() && !self.argfiles_disabled) {
                 None => return Ok(Some(word)),
                 Some(escaped) if escaped.as_bytes().starts_with(b"@") => return Ok(Some(escaped.to_owned())),
-                Some(path) => self.from_file = read_argfile(path)?.into(),
+                Some(path) => {
+                    self.from_file = read_argfile(path)?.into();
+                    self.argfiles.push(path.into());
+                }
             }
         }
         Ok(self.from_file.pop_front())
@@ -121,12 +143,9 @@ impl Parser {
     /// The value of an option that names a file to write. Where that is left out, the program comes next.
     fn output_file(&mut self, word: &OsStr, what: &str) -> Result<PathBuf, UsageError> {
         let (name, attached) = split_assignment(word);
-        let (name, file) = (name.display(), PathBuf::from(self.value(word, what)?));
-        let is_program =
-            file.extension().is_some_and(|extension| ["java", "class", "jar"].iter().any(|it| extension == *it));
-        if is_program || attached.is_none() && file.is_file() {
-            let refusal = UsageError::launcher(format!("{name} would overwrite {}", file.display()));
-            return Err(refusal.with_hint(format!("give it {what} in the form {name}=FILE, before the program")));
+        let file = PathBuf::from(self.value(word, what)?);
+        if attached.is_none() && file.is_file() {
+            return Err(UsageError::would_overwrite(&name.to_string_lossy(), &file));
         }
         Ok(file)
     }
@@ -209,7 +228,13 @@ impl Parser {
             "-Xdiag" => self.pass_on("-Dsun.java.launcher.diag=true"),
             "-verbosegc" => self.pass_on("-verbose:gc"),
             "-server" | "-client" => {}
-            _ if name.starts_with("-splash:") => {}
+            // Without a display or the image, `java` shows nothing either.
+            _ if name.starts_with("-splash:") => {
+                let has_image = strip_prefix(word, "-splash:").is_some_and(|image| Path::new(image).is_file());
+                if has_image && self.has_display {
+                    return Err(UsageError::unsupported(&name, "splash screens"));
+                }
+            }
             _ if name.split(':').next() == Some("-XshowSettings") => self.command.show_settings = Some(name),
 
             "--java-home" => self.command.java_home = Some(self.value(word, "a JDK's directory")?.into()),
@@ -233,6 +258,7 @@ impl Parser {
                 self.command.tracing.source_path.extend(std::env::split_paths(&directories));
             }
 
+            _ if is_old_size_option(&name) => self.pass_on(format!("-X{}", &name[1..])),
             _ => {
                 let name = if name == "-p" { "--module-path" } else { &name };
                 let Some(option) = MODULE_OPTIONS.iter().find(|option| option.name == name) else {
@@ -253,6 +279,16 @@ impl Parser {
     fn pass_on(&mut self, option: impl Into<OsString>) {
         self.passed_on.push(option.into());
     }
+}
+
+/// The kernel passes all the options of a `#!` line as one argument. `java` splits one that starts with `--source`.
+fn is_shebang_argument(word: &OsStr) -> bool {
+    matches!(word.as_bytes().strip_prefix(b"--source"), Some(rest @ [b' ' | b'=', ..]) if rest.contains(&b' '))
+}
+
+/// `-mx512m` and its kin stand for `-Xmx512m`.
+fn is_old_size_option(option: &str) -> bool {
+    matches!(option.split_at_checked(3), Some(("-mx" | "-ms" | "-ss", size)) if size.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// Only options with two dashes take a value after `=`.

@@ -2,18 +2,27 @@
 //!
 //! As in the JDK there are two layers. The launcher's ([`launcher_options`]) reads `JDK_JAVA_OPTIONS`, the arguments
 //! and their `@argfiles`, and decides what to run. It passes the rest on, one word an option, to the VM's layer
-//! ([`vm_options`]), which also reads `JAVA_TOOL_OPTIONS` and `_JAVA_OPTIONS`.
+//! ([`vm_options`]), which also reads the options in the JDK's image, `JAVA_TOOL_OPTIONS` and `_JAVA_OPTIONS`.
 
 mod error;
 mod flags;
+mod heap_size;
 mod launcher_options;
+mod log_options;
+mod outputs;
+mod settings;
 mod vm_options;
 mod words;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
 
 pub use error::UsageError;
+use launcher_options::Parsed;
+use settings::ProcessOptions;
+
+use crate::console::{Stream, print};
 
 /// Everything that the user asked for.
 #[derive(Debug, Default)]
@@ -34,6 +43,8 @@ pub struct CommandLine {
     pub tracing: tracer::Options,
     /// How the VM is set up.
     pub vm: runtime::Options,
+    /// How the process around it is set up.
+    pub process: ProcessOptions,
 }
 
 /// The one thing that a command does.
@@ -62,15 +73,6 @@ pub enum Action {
     ValidateModules,
     /// A program, with its arguments.
     Run(Program, Vec<OsString>),
-}
-
-/// Where `java` prints: its old single-dash options use stderr, and the double-dash ones stdout.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Stream {
-    /// Standard output.
-    Stdout,
-    /// Standard error.
-    Stderr,
 }
 
 /// The four ways to name a program.
@@ -104,6 +106,8 @@ pub struct Environment {
     tool_options: Option<OsString>,
     /// `_JAVA_OPTIONS`: comes last, and so wins.
     overriding_options: Option<OsString>,
+    /// Whether `DISPLAY` is set.
+    has_display: bool,
 }
 
 impl Environment {
@@ -114,25 +118,45 @@ impl Environment {
             launcher_options: std::env::var_os("JDK_JAVA_OPTIONS"),
             tool_options: std::env::var_os("JAVA_TOOL_OPTIONS"),
             overriding_options: std::env::var_os("_JAVA_OPTIONS"),
+            has_display: std::env::var_os("DISPLAY").is_some_and(|display| !display.is_empty()),
         }
     }
 }
 
 impl CommandLine {
     /// Parses the arguments after the program's own name. Notes and warnings go to stderr, as `java`'s do.
-    pub fn parse(arguments: Vec<OsString>, environment: &Environment) -> Result<Self, UsageError> {
-        let (mut command, passed_on) = launcher_options::parse(arguments, environment)?;
-        let mut options = picked_up("JAVA_TOOL_OPTIONS", &environment.tool_options)?;
+    ///
+    /// `image_options` is given `--java-home`, and returns what `jlink --add-options` has put into that JDK.
+    pub fn parse(
+        arguments: Vec<OsString>,
+        environment: &Environment,
+        image_options: impl FnOnce(Option<&Path>) -> Vec<u8>,
+    ) -> Result<Self, UsageError> {
+        let Parsed { mut command, passed_on, mut argfiles } = launcher_options::parse(arguments, environment)?;
+        let mut options = Vec::new();
+        if command.action.needs_vm_options() {
+            let text = OsString::from_vec(image_options(command.java_home.as_deref()));
+            options =
+                words::split_quoted(&text).ok_or_else(|| UsageError::vm("Unmatched quote in the JDK's options"))?;
+        }
+        options.extend(picked_up("JAVA_TOOL_OPTIONS", &environment.tool_options)?);
         options.extend(passed_on);
         options.extend(picked_up("_JAVA_OPTIONS", &environment.overriding_options)?);
-        command.vm = vm_options::parse(options)?;
+        (command.vm, command.process) = vm_options::parse(options, &mut argfiles)?;
+        outputs::check(&command, &argfiles)?;
         Ok(command)
+    }
+}
+
+impl Action {
+    fn needs_vm_options(&self) -> bool {
+        !matches!(self, Self::Help(_) | Self::ExtraHelp(_) | Self::FullVersion(_) | Self::Inspect(_) | Self::Explain(_))
     }
 }
 
 fn picked_up(variable: &str, value: &Option<OsString>) -> Result<Vec<OsString>, UsageError> {
     let Some(value) = value.as_ref().filter(|value| !value.is_empty()) else { return Ok(Vec::new()) };
-    crate::print(Stream::Stderr, format_args!("Picked up {variable}: {}\n", value.display()));
+    print(Stream::Stderr, format_args!("Picked up {variable}: {}\n", value.display()));
     words::split_quoted(value).ok_or_else(|| UsageError::vm(format!("Unmatched quote in {variable}")))
 }
 

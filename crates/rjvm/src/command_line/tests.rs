@@ -9,12 +9,16 @@ fn words(text: &str) -> Vec<OsString> {
     words::split_quoted(text.as_ref()).unwrap()
 }
 
+fn try_parse(arguments: Vec<OsString>, environment: &Environment) -> Result<CommandLine, UsageError> {
+    CommandLine::parse(arguments, environment, |_| Vec::new())
+}
+
 fn parse(text: &str) -> CommandLine {
-    CommandLine::parse(words(text), &Environment::default()).unwrap()
+    try_parse(words(text), &Environment::default()).unwrap()
 }
 
 fn error(text: &str) -> String {
-    CommandLine::parse(words(text), &Environment::default()).unwrap_err().to_string()
+    try_parse(words(text), &Environment::default()).unwrap_err().to_string()
 }
 
 #[test]
@@ -33,8 +37,9 @@ fn later_sources_of_an_option_win() {
         tool_options: Some("-Da=tool -Db=tool -Dc=tool -Dd=tool".into()),
         launcher_options: Some("-Db=launcher -Dc=launcher -Dd=launcher".into()),
         overriding_options: Some("-Dd='last one'".into()),
+        has_display: false,
     };
-    let vm = CommandLine::parse(words("-Dc=argument -Dd=argument -cp '' A"), &environment).unwrap().vm;
+    let vm = try_parse(words("-Dc=argument -Dd=argument -cp '' A"), &environment).unwrap().vm;
     let values = ["a", "b", "c", "d", "java.class.path"].map(|name| vm.property(name).unwrap());
     assert_eq!(values, ["tool", "launcher", "argument", "last one", ""]);
 }
@@ -111,7 +116,7 @@ proptest! {
         name in prop::sample::select(crate::help::option_names().chain(["-XX:", "-"]).collect::<Vec<_>>()),
         tail in "[-+=:.é0-9kA-C]{0,6}",
     ) {
-        if let Err(error) = CommandLine::parse(vec![format!("{name}{tail}").into()], &Environment::default()) {
+        if let Err(error) = try_parse(vec![format!("{name}{tail}").into()], &Environment::default()) {
             prop_assert!(error.to_string().contains("Error: "));
         }
     }

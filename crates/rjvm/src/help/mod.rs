@@ -2,7 +2,7 @@
 
 use classloader::Jdk;
 
-use crate::command_line::Stream;
+use crate::console::Stream;
 
 /// `--help`.
 pub const USAGE: &str = include_str!("usage.txt");

@@ -10,8 +10,9 @@ use runtime::{Class, KnownMethod, Loader, Result, Thread, vm};
 
 use super::main_method::Main;
 use super::{Failed, standard_launcher};
-use crate::command_line::{Program, Stream};
-use crate::{hints, print};
+use crate::command_line::Program;
+use crate::console::{Stream, print};
+use crate::hints;
 
 static SYSTEM_LOADER: KnownMethod =
     KnownMethod::new("java/lang/ClassLoader", "getSystemClassLoader", "()Ljava/lang/ClassLoader;");
@@ -21,6 +22,11 @@ const SPECIAL_ATTRIBUTES: [&str; 4] = ["Add-Exports", "Add-Opens", "Enable-Nativ
 
 /// The class that the standard launcher is looking for. If the process exits meanwhile, it was not found fit to run.
 static IN_DOUBT: Mutex<Option<String>> = Mutex::new(None);
+
+/// The loader of the application.
+pub fn system_loader(thread: &Thread) -> Result<&'static Loader> {
+    Ok(Loader::of(thread, SYSTEM_LOADER.call(thread, &[])?.object()))
+}
 
 /// The `main` that starts `program`.
 pub fn find_main(thread: &Thread, program: &Program) -> std::result::Result<Main, Failed> {
@@ -87,10 +93,7 @@ impl ClassName {
     /// Loads the class and hands it to `check`. The standard launcher will meet any exception again, and report it.
     fn try_quickly<T>(&self, thread: &Thread, check: impl FnOnce(&'static Class) -> Result<Option<T>>) -> Option<T> {
         let name = self.typed.as_ref().filter(|_| self.is_all_that_matters)?.replace('.', "/");
-        let attempt = || {
-            let loader = Loader::of(thread, SYSTEM_LOADER.call(thread, &[])?.object());
-            loader.load(thread, &mutf8::encode(&name))?.map_or(Ok(None), check)
-        };
+        let attempt = || system_loader(thread)?.load(thread, &mutf8::encode(&name))?.map_or(Ok(None), check);
         attempt().inspect_err(|_| _ = thread.take_exception()).ok()?
     }
 

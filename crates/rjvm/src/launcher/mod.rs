@@ -13,16 +13,18 @@ use std::sync::OnceLock;
 use std::{env, mem, thread};
 
 use classloader::{Change, Jdk};
-use runtime::{Observer, Options, Thread, Thrown, vm};
+use runtime::{Observer, Options, Thread, Thrown, exceptions, vm};
 use tracer::Session;
 
-use crate::command_line::{Action, CommandLine, Program, Stream};
-use crate::{fail, help, print};
+use crate::command_line::{Action, CommandLine, Program};
+use crate::console::{Stream, fail, print};
+use crate::{crash, help};
 
 /// Stack for Rust and C code, on top of `-Xss`.
 const NATIVE_STACK_SIZE: usize = 1 << 20;
 
 static SESSION: OnceLock<&Session> = OnceLock::new();
+static CRASH_OPTIONS: OnceLock<crash::Options> = OnceLock::new();
 
 /// Why a launch ends with status 1.
 enum Failed {
@@ -42,6 +44,12 @@ impl From<Thrown> for Failed {
 pub fn launch(mut command: CommandLine, jdk: Jdk) -> Result<Infallible, Box<dyn Error>> {
     let mut options = mem::take(&mut command.vm);
     options.set_property("sun.java.launcher", "SUN_STANDARD");
+    options.log = Some(Box::leak(Box::new(mem::take(&mut command.process.log).open()?)));
+    if !command.process.keeps_open_file_limit {
+        os::process::raise_open_file_limit();
+    }
+    CRASH_OPTIONS.get_or_init(|| mem::take(&mut command.process.crash));
+    natives::on_crash(before_crash_report);
     if let Action::Run(program, arguments) = &command.action {
         describe_program(&mut options, program, arguments, &jdk)?;
         let mut tracing = mem::take(&mut command.tracing);
@@ -53,7 +61,6 @@ pub fn launch(mut command: CommandLine, jdk: Jdk) -> Result<Infallible, Box<dyn 
         }
         if let Some(session) = Session::start(tracing)? {
             SESSION.get_or_init(|| session);
-            natives::on_crash(tracer::restore_terminal);
         }
     }
     #[cfg(feature = "count-runs")]
@@ -67,6 +74,15 @@ pub fn launch(mut command: CommandLine, jdk: Jdk) -> Result<Infallible, Box<dyn 
     let main = thread::Builder::new().name("main".to_owned()).stack_size(options.stack_size + NATIVE_STACK_SIZE);
     let main = main.spawn(move || boot_and_run(&command, options, jdk));
     main.map_err(|error| format!("cannot start the main thread: {error}"))?.join().map_err(|_| "it panicked".into())
+}
+
+fn before_crash_report() {
+    if SESSION.get().is_some() {
+        tracer::restore_terminal();
+    }
+    if let Some(options) = CRASH_OPTIONS.get() {
+        options.before_report();
+    }
 }
 
 /// Sets the properties that tell the JDK what is run.
@@ -110,6 +126,9 @@ fn boot_and_run(command: &CommandLine, options: Options, jdk: Jdk) -> Infallible
 }
 
 fn run(thread: &Thread, command: &CommandLine) -> Result<(), Failed> {
+    if command.process.starts_management_agent {
+        start_management_agent(thread)?;
+    }
     if let Some(option) = &command.show_settings {
         standard_launcher::show_settings(thread, option)?;
     }
@@ -133,4 +152,11 @@ fn run(thread: &Thread, command: &CommandLine) -> Result<(), Failed> {
         _ => {}
     }
     Ok(())
+}
+
+/// Starts the JDK's JMX server, which reads the `com.sun.management` properties itself.
+fn start_management_agent(thread: &Thread) -> runtime::Result<()> {
+    let agent = main_class::system_loader(thread)?.require(thread, b"jdk/internal/agent/Agent")?;
+    let start = agent.declared_method("startAgent", "()V");
+    thread.invoke(start.ok_or_else(|| thread.throw(exceptions::NO_SUCH_METHOD, "Agent.startAgent"))?, &[]).map(drop)
 }

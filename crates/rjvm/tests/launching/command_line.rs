@@ -135,15 +135,6 @@ fn versions_have_javas_shape() {
 }
 
 #[test]
-fn verbose_options_report_classes_and_collections() {
-    let source = "public class A { public static void main(String[] arguments) { System.gc(); } }";
-    let stdout = Project::new(Jdk::newest(), &[("A.java", source)]).rjvm("-verbose:class -verbose:gc -cp out A").stdout;
-    for expected in ["[class,load] java.lang.Object source: ", "[class,load] A source: file:/", "] GC(0) Pause"] {
-        assert!(stdout.contains(expected), "{expected} is not in {stdout}");
-    }
-}
-
-#[test]
 fn modules() {
     let project = project();
     let main = r#"package p; public class Main { public static void main(String[] arguments) {

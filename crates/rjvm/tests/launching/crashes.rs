@@ -29,3 +29,14 @@ fn a_fault_is_reported_with_the_java_stack() {
         assert!(outcome.stderr.contains(part), "{part:?} is not in:\n{}", outcome.stderr);
     }
 }
+
+#[test]
+fn the_report_can_go_to_a_file() {
+    let jdk = Jdk::oldest();
+    let classes = jdk.compile(&[("Wild.java", WILD_WRITE)], &["-g"]);
+    let arguments = ["-XX:ErrorFile=crash.log", "-XX:-CreateCoredumpOnCrash", "Wild"];
+    let outcome = jdk.command(rjvm_path()).current_dir(classes.path()).args(arguments).run();
+    assert!(outcome.stderr.contains("saved as crash.log"), "{outcome}");
+    let report = std::fs::read_to_string(classes.path().join("crash.log")).unwrap();
+    assert!(report.contains("\tat Wild.write(Wild.java:7)"), "{report}");
+}

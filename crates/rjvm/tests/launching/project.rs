@@ -87,12 +87,19 @@ impl Project {
         self.command(&self.jdk.bin("java"), line).run()
     }
 
+    /// Both VMs exit with `status`. Returns how `java` and rjvm ended.
+    #[track_caller]
+    pub fn agree_on_status(&self, status: i32, line: &str) -> (Outcome, Outcome) {
+        let (java, rjvm) = (self.java(line), self.rjvm(line));
+        assert!(java.status == status && rjvm.status == status, "{line}\n=== java {java}\n=== rjvm {rjvm}");
+        (java, rjvm)
+    }
+
     /// Both VMs print the same and exit with `status`. Returns how `java` and rjvm ended.
     #[track_caller]
     pub fn agree(&self, status: i32, line: &str) -> (Outcome, Outcome) {
-        let (java, rjvm) = (self.java(line), self.rjvm(line));
-        assert_eq!(java.status, status, "java {line}\n{java}");
-        assert!((rjvm.status, &rjvm.stdout) == (status, &java.stdout), "{line}\n=== java {java}\n=== rjvm {rjvm}");
+        let (java, rjvm) = self.agree_on_status(status, line);
+        assert!(rjvm.stdout == java.stdout, "{line}\n=== java {java}\n=== rjvm {rjvm}");
         (java, rjvm)
     }
 

@@ -1,13 +1,12 @@
 //! Deriving a class from a class file (JVMS §5.3.5).
 
 use std::borrow::Cow;
-use std::sync::atomic::Ordering::Relaxed;
 
 use classfile::{AccessFlags, Attribute, ClassFile, FormatOptions, mutf8};
 
 use super::LinkKey;
 use crate::class::{Outline, package_of};
-use crate::{Class, Failure, Loader, Object, Result, Thread, Thrown, dotted, exceptions, vm};
+use crate::{Class, Failure, Loader, LogTopic, Object, Result, Thread, Thrown, dotted, exceptions, vm};
 
 /// The longest chain of supertypes. Linking and initialisation recurse along it.
 const MAX_HEIGHT: usize = 1000;
@@ -225,7 +224,7 @@ fn permits(above: &Class, class: &Class) -> bool {
 fn report(class: &Class, source: Option<&str>) {
     let source = || source.map_or_else(|| format!("jrt:/{}", class.module.name().unwrap_or_default()), String::from);
     log::debug!("loaded {class} from {}", source());
-    if vm().verbose_class.load(Relaxed) {
-        vm().print_verbose("class,load", format_args!("{class} source: {}", source()));
+    if let Some(log) = vm().options.log_for(LogTopic::ClassLoad) {
+        log.write(LogTopic::ClassLoad, format_args!("{class} source: {}", source()));
     }
 }

@@ -1,11 +1,12 @@
 //! Linking and initialisation (JVMS §5.4, §5.5).
 
+use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use classfile::{Attribute, Tag};
+use classfile::{Attribute, Tag, mutf8};
 
 use super::LinkKey;
-use crate::{Class, KnownClass, Object, Result, State, Thread, Thrown, exceptions, vm};
+use crate::{Class, KnownClass, LogTopic, Method, Object, Result, State, Thread, Thrown, exceptions, vm};
 
 static INITIALIZER_ERROR: KnownClass = KnownClass::new(exceptions::EXCEPTION_IN_INITIALIZER);
 
@@ -17,7 +18,7 @@ impl Class {
         }
         thread.check_native_stack()?;
         self.superclass.iter().chain(&self.interfaces).try_for_each(|above| above.link(thread))?;
-        if !self.is_trusted && vm().options.verify {
+        if !self.is_trusted {
             thread.scope(|| self.verify(thread))?;
         }
         self.constrain_interface_methods().map_err(|failure| failure.throw(thread))?;
@@ -101,12 +102,22 @@ impl Class {
             self.superclass.map_or(Ok(()), |superclass| superclass.initialize(thread))?;
             self.initialize_interfaces_with_defaults(thread, &mut crate::Set::default())?;
         }
-        log::debug!("initializing {self}");
+        let initializer = self.declared_method("<clinit>", "()V").filter(|method| method.is_static());
+        self.report_initialization(initializer);
         if let Some(observer) = vm().hooks.observer {
             observer.initializing(thread, self);
         }
-        let initializer = self.declared_method("<clinit>", "()V").filter(|method| method.is_static());
         initializer.map_or(Ok(()), |initializer| thread.call(initializer, &[]).map(drop))
+    }
+
+    fn report_initialization(&self, initializer: Option<&Method>) {
+        static COUNT: AtomicU32 = AtomicU32::new(0);
+        log::debug!("initializing {self}");
+        if let Some(log) = vm().options.log_for(LogTopic::ClassInit) {
+            let (number, name) = (COUNT.fetch_add(1, Relaxed), mutf8::to_string_lossy(self.name));
+            let (note, address) = (if initializer.is_some() { "" } else { "(no method)" }, self.address());
+            log.write(LogTopic::ClassInit, format_args!("{number} Initializing '{name}'{note} ({address:#018x})"));
+        }
     }
 
     fn initialize_interfaces_with_defaults(

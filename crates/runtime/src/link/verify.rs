@@ -3,7 +3,7 @@
 use classfile::AccessFlags;
 use verifier::{Failure, Hierarchy};
 
-use crate::{Class, Result, Thread, Thrown};
+use crate::{Class, Result, Thread, Thrown, vm};
 
 /// Answers the verifier's questions with the classes that the verified one's loader sees.
 struct LoadedHierarchy<'a> {
@@ -51,6 +51,10 @@ impl Class {
     pub(super) fn verify(&'static self, thread: &Thread) -> Result<()> {
         let mut hierarchy = LoadedHierarchy { thread, verified: self };
         verifier::verify(&self.file, &mut hierarchy).map_err(|failure| match failure {
+            Failure::Rejected(error) if vm().options.asks_not_to_verify => {
+                let refusal = "rjvm does not support running such a class with -noverify or -Xverify:none";
+                thread.throw(error.kind.java_class(), format_args!("{error}\n{refusal}"))
+            }
             Failure::Rejected(error) => thread.throw(error.kind.java_class(), error),
             Failure::Load(thrown) => thrown,
         })
