@@ -109,6 +109,8 @@ struct State {
     nursery: Nursery,
     old: OldSpace,
     sizing: Sizing,
+    /// Bytes that lie elsewhere, but count as if they were in the old space.
+    outside: usize,
     minor: Totals,
     full: Totals,
     created: Instant,
@@ -139,6 +141,7 @@ impl Heap {
             nursery: Nursery::new(sizing.eden)?,
             old,
             sizing,
+            outside: 0,
             minor: Totals::default(),
             full: Totals::default(),
             created: now,
@@ -190,17 +193,29 @@ impl Heap {
     /// Allocates `bytes`, a multiple of 8, of zeroed memory in the old space. It never collects.
     pub fn allocate_large(&self, bytes: usize) -> Option<Ref> {
         let mut state = self.state.lock();
-        let used = state.used() + bytes;
-        if used > state.sizing.max || state.old.used() + bytes > state.sizing.old_limit {
+        if !state.old_space_admits(bytes) {
             return None;
         }
-        state.old.reserve(used).ok()?;
+        let resident = state.resident() + bytes;
+        state.old.reserve(resident).ok()?;
         let (start, stale) = state.old.take(bytes);
         state.open_eden().ok();
         drop(state);
         // SAFETY: the memory was just taken for this thread.
         unsafe { region::zero(stale) };
         Some(Ref::from_address(start))
+    }
+
+    /// Counts `bytes` of memory outside the heap against its maximum, until a collection asks
+    /// [how much is left](Roots::outside_bytes). Returns false if there is no room. It never collects.
+    pub fn charge_outside(&self, bytes: usize) -> bool {
+        let mut state = self.state.lock();
+        let has_room = state.old_space_admits(bytes) && region::has_headroom(bytes);
+        if has_room {
+            state.outside += bytes;
+            state.open_eden().ok();
+        }
+        has_room
     }
 
     /// Collects garbage, to make room for an allocation of `needed_bytes`; zero means that none is waiting. Retry the
@@ -224,6 +239,7 @@ impl Heap {
             CollectionKind::Minor => state.collect_nursery(discovery, self.stress, roots),
             _ => state.collect_everything(discovery, self.stress, roots),
         };
+        state.outside = roots.outside_bytes().min(state.sizing.max - state.resident());
         if !self.stress {
             state.resize_eden(kind, needed_bytes, started);
         }
@@ -272,7 +288,21 @@ impl Heap {
 
 impl State {
     fn used(&self) -> usize {
+        self.resident() + self.outside
+    }
+
+    /// The bytes that the spaces hold.
+    fn resident(&self) -> usize {
         self.old.used() + self.nursery.used()
+    }
+
+    /// The bytes that only a full collection is sure to free.
+    fn tenured(&self) -> usize {
+        self.old.used() + self.outside
+    }
+
+    fn old_space_admits(&self, bytes: usize) -> bool {
+        self.used() + bytes <= self.sizing.max && self.tenured() + bytes <= self.sizing.old_limit
     }
 
     fn spaces(&self) -> [Range<usize>; 3] {
@@ -285,7 +315,7 @@ impl State {
     }
 
     fn needs_full(&self, needed_bytes: usize) -> bool {
-        self.old.used() + if self.is_large(needed_bytes) { needed_bytes } else { 0 } > self.sizing.old_limit
+        self.tenured() + if self.is_large(needed_bytes) { needed_bytes } else { 0 } > self.sizing.old_limit
     }
 
     fn soft_clock(&self) -> i64 {
@@ -294,8 +324,9 @@ impl State {
 
     /// Gives eden as much room as the old space could take over from it. An error means that it got less.
     fn open_eden(&mut self) -> io::Result<()> {
-        let reserved = self.old.reserve(self.sizing.max.min(self.used() + self.nursery.eden_size()));
-        self.nursery.set_room(self.sizing.max.min(self.old.mapped()) - self.used());
+        let capacity = self.sizing.max - self.outside;
+        let reserved = self.old.reserve(capacity.min(self.resident() + self.nursery.eden_size()));
+        self.nursery.set_room(capacity.min(self.old.mapped()) - self.resident());
         reserved
     }
 
@@ -332,11 +363,11 @@ impl State {
     }
 
     fn resize_old_space(&mut self, kind: CollectionKind, needed_bytes: usize) {
-        let live = self.old.used();
+        let live = self.tenured();
         let fits = needed_bytes <= self.sizing.max - live;
         self.sizing.limit_old_space(if fits { live + needed_bytes } else { live });
         // Pages that will be filled again before the next full collection are kept, unless the program asked.
-        self.old.release_after(if needed_bytes == 0 { live } else { self.sizing.old_limit });
+        self.old.release_after(if needed_bytes == 0 { live } else { self.sizing.old_limit } - self.outside);
         let free = if self.reopen_eden().is_ok() { self.sizing.max - live } else { self.nursery.room() };
         if needed_bytes != 0 && self.sizing.gives_up(live, free, kind == CollectionKind::FullClearingSoft) {
             self.nursery.set_room(0);
@@ -348,9 +379,9 @@ impl State {
         let committed = self.sizing.committed(self.used());
         let young = SpaceUsage {
             used: self.nursery.used(),
-            committed: (self.nursery.used() + self.nursery.room()).min(committed - self.old.used()),
+            committed: (self.nursery.used() + self.nursery.room()).min(committed - self.tenured()),
         };
-        let old = SpaceUsage { used: self.old.used(), committed: committed - young.committed };
+        let old = SpaceUsage { used: self.tenured(), committed: committed - young.committed };
         Usage { used: self.used(), committed, max: self.sizing.max, young, old, minor: self.minor, full: self.full }
     }
 }

@@ -22,6 +22,8 @@ pub struct Layout {
 pub enum Kind {
     /// Fields only.
     Instance,
+    /// Fields only, but it may keep alive what lies outside the heap: see [`Roots::owned_by`](crate::Roots::owned_by).
+    Owner,
     /// An array whose elements are `1 << shift` bytes long.
     PrimitiveArray(u8),
     /// An array of references.

@@ -68,6 +68,9 @@ impl Marker {
         if layout.kind() == Kind::Instance {
             return;
         }
+        if matches!(layout.kind(), Kind::Owner | Kind::Mirror) {
+            self.discovery.note_owner(object);
+        }
         object.for_each_referent(|slot| {
             let referent = slot.get();
             if !referent.is_null() && !self.is_live(referent) && !self.discovery.discover(object) {
@@ -79,7 +82,7 @@ impl Marker {
 
     #[inline(always)]
     fn push_slice(&mut self, mut elements: Range<usize>) {
-        if elements.len() > SLICE_SIZE {
+        if elements.len() > SLICE_SIZE && self.slices.try_reserve(1).is_ok() {
             self.slices.push(elements.start + SLICE_SIZE..elements.end);
             elements.end = elements.start + SLICE_SIZE;
         }

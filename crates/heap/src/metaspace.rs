@@ -1,10 +1,13 @@
 //! The allocator for classes, methods and code, whose addresses fit in 32 bits.
 //!
-//! Blocks come from a free list for each size class, or else from the current chunk of a [`Pool`]. Those live at the
-//! start of the region itself, so the [`used`] range can be saved, mapped back by another process, and [`adopt`]ed.
+//! A [`Pool`] gives a block from its free list for that size class, or else from its current chunk. After classes have
+//! been unloaded, [`merge_free_blocks`] joins the free blocks of all pools into *spare* runs, from which new chunks are
+//! taken before the region grows.
+//!
+//! All this state lives at the start of the region itself, so the [`used`] range can be saved, mapped back by another process, and [`adopt`]ed.
 
 use crate::addresses::{KIB, METASPACE_BASE, OLD_BASE};
-use crate::region::Region;
+use crate::region::{self, Region};
 use parking_lot::Mutex;
 use std::alloc::Layout;
 use std::ops::Range;
@@ -42,6 +45,8 @@ struct State {
     /// Bytes handed out after this structure.
     bumped: usize,
     pools: [Stock; Pool::Files as usize + 1],
+    /// Runs that any pool may take, each under the largest class that it can serve.
+    spare: FreeLists,
 }
 
 /// What a pool has to give.
@@ -49,8 +54,47 @@ struct State {
 struct Stock {
     /// The unused rest of its newest chunk.
     chunk: Range<usize>,
-    /// The address of each class's first free block, which starts with the address of the next.
-    free: [u32; SIZE_CLASSES],
+    free: FreeLists,
+}
+
+/// The address of the first free block of each size class, or zero.
+#[repr(C)]
+struct FreeLists([u32; SIZE_CLASSES]);
+
+/// What a free block starts with.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct FreeBlock {
+    next: u32,
+    size: u32,
+}
+
+impl FreeLists {
+    /// # Safety
+    /// `block` is mapped, unused and a whole number of granules.
+    unsafe fn push(&mut self, block: Range<usize>) {
+        if block.is_empty() {
+            return;
+        }
+        let (class, class_size) = size_class(block.len());
+        let head = &mut self.0[class - usize::from(class_size > block.len())];
+        // SAFETY: the caller's promise.
+        unsafe { (block.start as *mut FreeBlock).write(FreeBlock { next: *head, size: block.len() as u32 }) };
+        *head = block.start as u32;
+    }
+
+    fn pop(&mut self, class: usize) -> Option<Range<usize>> {
+        let block = NonNull::new(self.0[class] as usize as *mut FreeBlock)?;
+        // SAFETY: `push` wrote it.
+        let FreeBlock { next, size } = unsafe { block.read() };
+        self.0[class] = next;
+        Some(block.addr().get()..block.addr().get() + size as usize)
+    }
+
+    /// The smallest class from `class` on that has a block.
+    fn first_from(&self, class: usize) -> Option<usize> {
+        (class..SIZE_CLASSES).find(|&class| self.0[class] != 0)
+    }
 }
 
 impl State {
@@ -89,26 +133,27 @@ impl Pool {
         let (class, size) = size_class(bytes);
         let mut region = REGION.lock();
         let stock = &mut State::of(&mut region)?.pools[self as usize];
-        let reused = stock.free[class] as usize;
-        if reused != 0 {
-            // SAFETY: `free` wrote the link at the start of the block.
-            stock.free[class] = unsafe { *(reused as *const u32) };
-            return Some(reused);
+        if let Some(reused) = stock.free.pop(class) {
+            return Some(reused.start);
         }
-        let mut chunk = stock.chunk.clone();
-        if size > chunk.len() {
+        if size > stock.chunk.len() {
             if size > CHUNK / 8 {
-                return bump(&mut region, size);
+                return take_run(&mut region, size, size).map(|run| run.start);
             }
-            chunk = bump(&mut region, CHUNK).map(|start| start..start + CHUNK)?;
+            let chunk = take_run(&mut region, size, CHUNK)?;
+            let state = State::of(&mut region)?;
+            let rest = std::mem::replace(&mut state.pools[self as usize].chunk, chunk);
+            // SAFETY: the rest of the old chunk was never handed out.
+            unsafe { state.spare.push(rest) };
         }
-        State::of(&mut region)?.pools[self as usize].chunk = chunk.start + size..chunk.end;
-        Some(chunk.start)
+        let chunk = &mut State::of(&mut region)?.pools[self as usize].chunk;
+        chunk.start += size;
+        Some(chunk.start - size)
     }
 
     /// Leaves the blocks that are free now unused, so that the next ones lie together.
     pub fn abandon_free_blocks(self) {
-        State::of(&mut REGION.lock()).into_iter().for_each(|state| state.pools[self as usize].free.fill(0));
+        State::of(&mut REGION.lock()).into_iter().for_each(|state| state.pools[self as usize].free.0.fill(0));
     }
 
     /// Makes a block available again.
@@ -117,23 +162,79 @@ impl Pool {
     /// `block` came from [`Self::allocate`] with this `layout`, and is not used afterwards.
     pub unsafe fn free(self, block: NonNull<u8>, layout: Layout) {
         if let Some(state) = State::of(&mut REGION.lock()) {
-            let head = &mut state.pools[self as usize].free[size_class(layout.size()).0];
-            // SAFETY: the caller gives up the block, which is at least a granule long.
-            unsafe { block.cast::<u32>().write(*head) };
-            *head = block.as_ptr() as usize as u32;
+            let start = block.addr().get();
+            // SAFETY: the caller gives up the block.
+            unsafe { state.pools[self as usize].free.push(start..start + size_class(layout.size()).1) };
         }
     }
 }
 
-/// Takes `size` bytes that have never been used.
-fn bump(region: &mut Region, size: usize) -> Option<usize> {
-    let offset = State::of(region)?.used();
-    if offset + size > CAPACITY {
+/// Takes at least `least` bytes, the size of a class, and at most `wanted`: from a spare run, or else fresh ones.
+fn take_run(region: &mut Region, least: usize, wanted: usize) -> Option<Range<usize>> {
+    let state = State::of(region)?;
+    if let Some(run) = state.spare.first_from(size_class(least).0).and_then(|class| state.spare.pop(class)) {
+        let end = run.end.min(run.start + wanted);
+        // SAFETY: it is part of a spare run.
+        unsafe { state.spare.push(end..run.end) };
+        return Some(run.start..end);
+    }
+    let offset = state.used();
+    grow(region, offset + wanted)?;
+    State::of(region)?.bumped += wanted;
+    Some(METASPACE_BASE + offset..METASPACE_BASE + offset + wanted)
+}
+
+fn grow(region: &mut Region, size: usize) -> Option<()> {
+    if size > CAPACITY {
         return None;
     }
-    region.grow_to((offset + size).next_multiple_of(GROWTH)).ok()?;
-    State::of(region)?.bumped += size;
-    Some(METASPACE_BASE + offset)
+    region.grow_to(size.next_multiple_of(GROWTH)).ok()
+}
+
+/// Whether `bytes` more can be allocated, in blocks that are no larger.
+pub fn has_room(bytes: usize) -> bool {
+    let mut region = REGION.lock();
+    let mapped = region.size();
+    let Some(state) = State::of(&mut region).filter(|_| bytes <= CAPACITY) else { return false };
+    let size = state.used() + bytes;
+    size <= mapped
+        || state.spare.first_from(size_class(bytes).0).is_some()
+        || region::has_headroom(size - mapped) && grow(&mut region, size).is_some()
+}
+
+/// Joins free blocks that touch, so that they can serve any size and any pool, and hands their pages back.
+pub fn merge_free_blocks() {
+    // The list below would be allocated from the metaspace itself.
+    if crate::is_capturing() {
+        return;
+    }
+    let mut region = REGION.lock();
+    let Some(state) = State::of(&mut region) else { return };
+    let mut runs: Vec<Range<usize>> = Vec::new();
+    for lists in state.pools.iter_mut().map(|stock| &mut stock.free).chain([&mut state.spare]) {
+        for class in 0..SIZE_CLASSES {
+            // Blocks that the list has no room for stay where they are.
+            while runs.try_reserve(1).is_ok()
+                && let Some(block) = lists.pop(class)
+            {
+                runs.push(block);
+            }
+        }
+    }
+    runs.sort_unstable_by_key(|run| run.start);
+    runs.dedup_by(|next, run| {
+        let touches = run.end == next.start;
+        if touches {
+            run.end = next.end;
+        }
+        touches
+    });
+    // The lowest runs end up first in their lists, so the space fills from the bottom.
+    for run in runs.into_iter().rev() {
+        region.discard_within(run.start + size_of::<FreeBlock>()..run.end);
+        // SAFETY: the run is made of free blocks.
+        State::of(&mut region).into_iter().for_each(|state| unsafe { state.spare.push(run.clone()) });
+    }
 }
 
 /// Whether `pointer` lies in the addresses set aside for the metaspace.
@@ -157,7 +258,8 @@ pub unsafe fn adopt(bytes: usize) {
     let mut region = REGION.lock();
     *region = Region::adopt(METASPACE_BASE, bytes);
     // Filling the saved holes would copy a page for each.
-    for stock in State::of(&mut region).into_iter().flat_map(|state| &mut state.pools) {
-        stock.free.fill(0);
+    if let Some(state) = State::of(&mut region) {
+        state.pools.iter_mut().for_each(|stock| stock.free.0.fill(0));
+        state.spare.0.fill(0);
     }
 }

@@ -159,6 +159,9 @@ impl Copier {
 
     #[inline(never)]
     fn scan_special(&mut self, copy: Ref) {
+        if copy.layout().kind() == Kind::Owner {
+            self.discovery.note_owner(copy);
+        }
         copy.for_each_referent(|slot| {
             if slot.get().is_null() || self.is_live(slot.get()) || !self.discovery.discover(copy) {
                 self.update(slot);

@@ -110,7 +110,7 @@ impl Ref {
     pub fn size(self) -> usize {
         let layout = self.layout();
         match layout.kind() {
-            Kind::Instance | Kind::Reference(..) => layout.instance_size(),
+            Kind::Instance | Kind::Owner | Kind::Reference(..) => layout.instance_size(),
             Kind::PrimitiveArray(shift) => array_size(shift, self.array_length()),
             Kind::ReferenceArray => array_size(REFERENCE_SHIFT, self.array_length()),
             // SAFETY: a mirror records its size after its fields.

@@ -9,8 +9,6 @@ use std::io;
 use std::ops::Range;
 
 const GROWTH: usize = 2 * MIB;
-/// Address space that growth leaves free under `ulimit -v`, so that the VM can still report the lack of memory.
-const HEADROOM: usize = 32 * MIB;
 
 pub(crate) struct OldSpace {
     memory: Region,
@@ -59,7 +57,9 @@ impl OldSpace {
             return Ok(());
         }
         let size = bytes.next_multiple_of(GROWTH);
-        region::probe_address_space(size - self.mapped() + HEADROOM)?;
+        if !region::has_headroom(size - self.mapped()) {
+            return Err(io::ErrorKind::OutOfMemory.into());
+        }
         self.cover(size).and_then(|()| self.memory.grow_to(size)).or_else(|error| {
             self.cover(self.mapped())?;
             Err(error)

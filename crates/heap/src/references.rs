@@ -22,11 +22,20 @@ pub(crate) struct Discovery {
     soft_deadline: i64,
     is_open: bool,
     found: Vec<Ref>,
+    /// The owners that have been reached, and whose roots have not been asked for.
+    owners: Vec<Ref>,
 }
 
 impl Discovery {
     pub fn new(soft_deadline: i64) -> Self {
-        Self { soft_deadline, is_open: true, found: Vec::new() }
+        Self { soft_deadline, is_open: true, found: Vec::new(), owners: Vec::new() }
+    }
+
+    /// Notes an object for [`Roots::owned_by`]. If there is no room, [`Roots::conditional`] finds it.
+    pub fn note_owner(&mut self, owner: Ref) {
+        if self.owners.try_reserve(1).is_ok() {
+            self.owners.push(owner);
+        }
     }
 
     /// Takes charge of `reference`'s referent, or returns false if it must be traced like any other field.
@@ -97,6 +106,10 @@ pub(crate) fn trace<C: Collector>(collector: &mut C, roots: &mut impl Roots) -> 
 fn trace_to_fixed_point<C: Collector>(collector: &mut C, roots: &mut impl Roots) {
     collector.drain();
     loop {
+        while let Some(owner) = collector.discovery().owners.pop() {
+            roots.owned_by(owner, collector);
+            collector.drain();
+        }
         roots.conditional(C::PHASE, collector);
         if !collector.drain() {
             break;

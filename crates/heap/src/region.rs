@@ -7,6 +7,9 @@ use std::ops::Range;
 const PAGE_SIZE: usize = 4096;
 /// A region starts with small pages, so that a small program stays small.
 const HUGE_PAGES_FROM: usize = 2 * MIB;
+/// Address space that growth leaves free under `ulimit -v`, for Rust's small allocations, which cannot fail, and so
+/// that the VM can still report the lack of memory.
+const HEADROOM: usize = 32 * MIB;
 /// Freed memory is filled with this under stress. As a layout or as a reference it points at nothing mapped.
 const POISON: u8 = 0x0d;
 
@@ -64,6 +67,12 @@ impl Region {
         self.advise(0..self.size, libc::MADV_DONTNEED);
     }
 
+    /// Hands back the whole pages among `addresses`, whose contents are then unspecified.
+    pub fn discard_within(&mut self, addresses: Range<usize>) {
+        let start = addresses.start.next_multiple_of(PAGE_SIZE);
+        self.advise(start - self.base..addresses.end / PAGE_SIZE * PAGE_SIZE - self.base, libc::MADV_DONTNEED);
+    }
+
     fn advise(&self, offsets: Range<usize>, advice: i32) {
         if !offsets.is_empty() {
             // SAFETY: the range lies in this region's own mapping.
@@ -102,9 +111,9 @@ impl SideTable {
     }
 }
 
-/// Checks that the process may map `bytes` more.
-pub(crate) fn probe_address_space(bytes: usize) -> io::Result<()> {
-    map(0, bytes, libc::PROT_NONE, 0).map(|base| drop(Region::adopt(base, bytes)))
+/// Whether the process may map `bytes` more, and then still has [`HEADROOM`].
+pub(crate) fn has_headroom(bytes: usize) -> bool {
+    map(0, bytes + HEADROOM, libc::PROT_NONE, 0).map(|base| drop(Region::adopt(base, bytes + HEADROOM))).is_ok()
 }
 
 fn map(address: usize, bytes: usize, protection: i32, flags: i32) -> io::Result<usize> {

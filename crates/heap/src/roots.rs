@@ -42,6 +42,13 @@ pub trait Roots {
     /// It is called until it finds nothing new, and once more in [`Phase::Update`].
     fn conditional(&mut self, phase: Phase, tracer: &mut impl Tracer);
 
+    /// Visits those of these slots that belong to `owner`, a mirror or a [`Kind::Owner`](crate::Kind::Owner) that has
+    /// just been found live. Without this, a chain of owners would take a round of `conditional` for each link.
+    fn owned_by(&mut self, owner: Ref, tracer: &mut impl Tracer);
+
+    /// What is left after this collection of the bytes given to [`Heap::charge_outside`](crate::Heap::charge_outside).
+    fn outside_bytes(&mut self) -> usize;
+
     /// Updates or drops the slots that keep nothing alive, at phantom strength. `survivor` gives the new reference, or
     /// `None` for a dead object or null. It is called once, last, in [`Phase::Minor`] or [`Phase::Update`]. The layouts
     /// of dead classes may be freed in the latter.

@@ -25,6 +25,10 @@ impl Thread {
         let mut kept = vec![None];
         let limit = vm().options.max_stack_trace_depth;
         for frame in frames.filter(|frame| !frame.method.is_hidden()).take(limit) {
+            // As on HotSpot, a trace that there is no memory for is cut short.
+            if entries.try_reserve(2).and(kept.try_reserve(1)).is_err() {
+                break;
+            }
             entries.extend([frame.method.address() as i32, i32::from(frame.bci.0) | std::mem::take(&mut origin)]);
             let holder = frame.method.class.holder();
             if !holder.raw().is_null() && holder.raw() != Object::raw_or_null(kept[kept.len() - 1]) {
@@ -42,20 +46,21 @@ impl Thread {
         Ok(())
     }
 
-    fn backtrace_entries(&self, backtrace: Object) -> Vec<[i32; 2]> {
+    fn backtrace_entries(&self, backtrace: Object) -> impl ExactSizeIterator<Item = [i32; 2]> + use<> {
         let keeps_classes = backtrace.class().component() == Some(vm().known().object);
-        let entries = if keeps_classes { backtrace.element(self, 0) } else { Some(backtrace) };
-        entries.map_or(Vec::new(), |array| array.with_elements(|entries: &mut [i32]| entries.as_chunks().0.to_vec()))
+        let array = if keeps_classes { backtrace.element(self, 0).unwrap_or(backtrace) } else { backtrace };
+        (0..array.length() / 2)
+            .map(move |index| array.with_elements(|entries: &mut [i32]| entries.as_chunks().0[index]))
     }
 
     /// The frames in the value of a `Throwable.backtrace`, innermost first. They are good while it is alive.
-    pub fn backtrace_frames(&self, backtrace: Object) -> Vec<(&'static Method, Bci)> {
-        self.backtrace_entries(backtrace).into_iter().map(decode).collect()
+    pub fn backtrace_frames(&self, backtrace: Object) -> impl ExactSizeIterator<Item = (&'static Method, Bci)> + use<> {
+        self.backtrace_entries(backtrace).map(decode)
     }
 
     /// The first of [`Self::backtrace_frames`], if that is where the exception arose.
     pub fn backtrace_origin(&self, backtrace: Object) -> Option<(&'static Method, Bci)> {
-        self.backtrace_entries(backtrace).first().copied().filter(|[_, bci]| bci & HIDDEN_ORIGIN == 0).map(decode)
+        self.backtrace_entries(backtrace).next().filter(|[_, bci]| bci & HIDDEN_ORIGIN == 0).map(decode)
     }
 }
 

@@ -1,24 +1,18 @@
 //! The runtime's side of a collection: its roots, the unloading of classes, and the list of cleared references.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use heap::{Collection, CollectionKind, Phase, Ref, Roots, Tracer};
 use parking_lot::Mutex;
 
-use crate::{Event, FrozenFrames, LogTopic, Map, Object, Root, Thread, Vm, vm};
+use crate::class_budget::ClassBudget;
+use crate::known::CONTINUATION;
+use crate::thread::Parked;
+use crate::{Class, Event, Loader, LogTopic, Object, Root, Thread, Vm, vm};
 
 /// In stress mode, one collection in so many is a full one.
 const FULL_STRESS_RATIO: u32 = 64;
-
-/// Classes take no room in the heap, so their growth calls for a full collection of its own: after this many bytes,
-/// or as many as survived the last one.
-const UNLOADABLE_GROWTH: usize = 24 << 20;
-
-/// Roughly what a class takes of the machine's memory.
-fn footprint(class: &crate::Class) -> usize {
-    2048 + 2 * class.file.bytes.len()
-}
 
 /// What collections keep between them.
 #[derive(Default)]
@@ -28,38 +22,46 @@ pub(crate) struct Collector {
     /// The head of the cleared references, which are linked through `discovered`.
     pending: Root,
     has_pending: Event,
-    parked: Mutex<Parked>,
-    next_ticket: AtomicU64,
+    pub parked: Parked,
     stressed_allocations: AtomicU32,
     count: AtomicU64,
-    /// The size of the unloadable classes that were defined since the last full collection.
-    unloadable_growth: AtomicUsize,
-    /// The size of those that it left.
-    unloadable_survivors: AtomicUsize,
-}
-
-/// The frames of parked continuations by ticket, each alive as long as its owner is.
-#[derive(Default)]
-struct Parked {
-    /// Those that may refer to the nursery.
-    young: Map<u64, ParkedFrames>,
-    old: Map<u64, ParkedFrames>,
-}
-
-struct ParkedFrames {
-    owner: Ref,
-    frames: FrozenFrames,
-    /// The last phase that visited the frames, as numbered by [`RootSet::pass`].
-    visited: u64,
+    pub budget: ClassBudget,
 }
 
 struct RootSet<'a> {
     vm: &'static Vm,
     threads: &'a [&'a Thread],
-    /// A new number for each phase, so that `conditional` visits each owner once in it.
-    pass: u64,
-    /// The unloadable classes and loaders that have not been found live in this phase.
-    unreached: (Vec<&'static crate::Class>, Vec<&'static crate::Loader>),
+    /// The classes and the loaders that can be unloaded, in a full collection.
+    classes: Candidates<Class>,
+    loaders: Candidates<Loader>,
+}
+
+/// Things that live as long as an object does, sorted by that object, each with whether this phase has reached it.
+struct Candidates<T: 'static>(Vec<(Ref, bool, &'static T)>);
+
+impl<T> Candidates<T> {
+    fn new(all: impl Iterator<Item = (Ref, &'static T)>) -> Self {
+        let mut all: Vec<_> = all.map(|(holder, item)| (holder, false, item)).collect();
+        all.sort_unstable_by_key(|candidate| candidate.0);
+        Self(all)
+    }
+
+    /// Calls `reach` for those whose holders are live and that have not been reached. With `only`, it looks just
+    /// at what that object holds.
+    fn trace<C: Tracer>(&mut self, only: Option<Ref>, tracer: &mut C, reach: impl Fn(&T, &mut dyn FnMut(&mut Ref))) {
+        let start = only.map_or(0, |only| self.0.partition_point(|candidate| candidate.0 < only));
+        let chosen = self.0[start..].iter_mut().take_while(|candidate| only.is_none_or(|only| only == candidate.0));
+        for (holder, is_reached, item) in chosen {
+            if !*is_reached && tracer.is_live(*holder) {
+                *is_reached = true;
+                reach(item, &mut |slot| tracer.visit(slot));
+            }
+        }
+    }
+
+    fn take_unreached(&mut self) -> Vec<&'static T> {
+        self.0.drain(..).filter(|(_, is_reached, _)| !is_reached).map(|(_, _, item)| item).collect()
+    }
 }
 
 impl Roots for RootSet<'_> {
@@ -69,7 +71,7 @@ impl Roots for RootSet<'_> {
 
     fn strong(&mut self, phase: Phase, visit: &mut impl FnMut(&mut Ref)) {
         let Vm { universe, collector, globals, .. } = self.vm;
-        self.pass = collector.next_ticket.fetch_add(1, Relaxed) + 1;
+        collector.parked.start_phase();
         self.threads.iter().for_each(|thread| thread.visit_roots(visit));
         globals.strong.lock().visit(visit);
         collector.pending.visit(visit);
@@ -80,46 +82,34 @@ impl Roots for RootSet<'_> {
             });
         }
         universe.last_resort_error.visit(visit);
-        let (classes, loaders) = &mut self.unreached;
-        classes.clear();
-        loaders.clear();
-        for &class in universe.classes.lock().iter() {
-            if class.is_permanent() { class.visit_roots(visit) } else { classes.push(class) }
+        let (classes, loaders) = (universe.classes.lock(), universe.loaders.lock());
+        classes.iter().filter(|class| class.is_permanent()).for_each(|class| class.visit_roots(visit));
+        for loader in loaders.iter().filter(|loader| loader.is_permanent) {
+            loader.object.visit(visit);
+            loader.visit_roots(visit);
         }
-        for &loader in universe.loaders.lock().iter() {
-            if loader.is_permanent {
-                loader.object.visit(visit);
-                loader.visit_roots(visit);
-            } else {
-                loaders.push(loader);
-            }
-        }
+        self.classes =
+            Candidates::new(classes.iter().filter(|it| !it.is_permanent()).map(|&it| (it.holder().raw(), it)));
+        self.loaders = Candidates::new(loaders.iter().filter(|it| !it.is_permanent).map(|&it| (it.object.raw(), it)));
     }
 
     fn conditional(&mut self, phase: Phase, tracer: &mut impl Tracer) {
-        let (classes, loaders) = &mut self.unreached;
-        classes.retain(|class| {
-            let live = tracer.is_live(class.holder().raw());
-            if live {
-                class.visit_roots(&mut |slot| tracer.visit(slot));
-            }
-            !live
-        });
-        loaders.retain(|loader| {
-            let live = tracer.is_live(loader.object.raw());
-            if live {
-                loader.visit_roots(&mut |slot| tracer.visit(slot));
-            }
-            !live
-        });
-        let Parked { young, old } = &mut *self.vm.collector.parked.lock();
-        let old = old.values_mut().take(if phase == Phase::Minor { 0 } else { usize::MAX });
-        for parked in young.values_mut().chain(old) {
-            if parked.visited != self.pass && tracer.is_live(parked.owner) {
-                parked.visited = self.pass;
-                parked.frames.visit(&mut |slot| tracer.visit(slot));
-            }
+        self.classes.trace(None, tracer, Class::visit_roots);
+        self.loaders.trace(None, tracer, Loader::visit_roots);
+        self.vm.collector.parked.trace(phase, tracer);
+    }
+
+    fn owned_by(&mut self, owner: Ref, tracer: &mut impl Tracer) {
+        if Class::of(owner).extends_boot_class(CONTINUATION) {
+            let slot = std::cell::Cell::new(owner);
+            return self.vm.collector.parked.trace_owned_by(Object::in_slot((&slot).into()), tracer);
         }
+        self.classes.trace(Some(owner), tracer, Class::visit_roots);
+        self.loaders.trace(Some(owner), tracer, Loader::visit_roots);
+    }
+
+    fn outside_bytes(&mut self) -> usize {
+        self.vm.collector.parked.settle_charge()
     }
 
     fn weak(&mut self, phase: Phase, survivor: &impl Fn(Ref) -> Option<Ref>) {
@@ -127,22 +117,7 @@ impl Roots for RootSet<'_> {
         let mut update = |slot: &mut Ref| *slot = survivor(*slot).unwrap_or(Ref::NULL);
         globals.weak.lock().visit(&mut update);
         universe.strings.sweep(phase, survivor);
-        let Parked { young, old } = &mut *collector.parked.lock();
-        let mut survives = |_: &u64, parked: &mut ParkedFrames| {
-            update(&mut parked.owner);
-            !parked.owner.is_null()
-        };
-        young.retain(&mut survives);
-        if phase != Phase::Minor {
-            old.retain(survives);
-        }
-        old.extend(young.extract_if(|_, parked| {
-            let mut is_young = parked.owner.is_young();
-            if phase == Phase::Minor {
-                parked.frames.visit(&mut |slot| is_young |= slot.is_young());
-            }
-            !is_young
-        }));
+        collector.parked.sweep(phase, survivor);
         if phase != Phase::Minor {
             collector.young_roots.lock().clear();
             self.unload(&mut update);
@@ -154,7 +129,7 @@ impl RootSet<'_> {
     /// Frees the classes and loaders that were not reached, and updates what keeps the others alive.
     fn unload(&mut self, update: &mut dyn FnMut(&mut Ref)) {
         let universe = self.vm.universe;
-        let (dead_classes, dead_loaders) = std::mem::take(&mut self.unreached);
+        let (dead_classes, dead_loaders) = (self.classes.take_unreached(), self.loaders.take_unreached());
         let (mut classes, mut loaders) = (universe.classes.lock(), universe.loaders.lock());
         classes.iter().for_each(|class| class.holder().visit(update));
         loaders.iter().filter(|loader| !loader.is_permanent).for_each(|loader| loader.object.visit(update));
@@ -163,20 +138,22 @@ impl RootSet<'_> {
             universe.constraints.forget_dead_loaders();
         }
         universe.unloaded_classes.fetch_add(dead_classes.len() as u32, Relaxed);
-        for class in dead_classes {
+        for &class in &dead_classes {
             log::debug!("unloading {class}");
             if let Some(log) = vm().options.log_for(LogTopic::ClassUnload) {
                 log.write(LogTopic::ClassUnload, format_args!("unloading class {class} {:#018x}", class.address()));
             }
             classes.remove(&class);
+            self.vm.collector.budget.refund(class);
             // SAFETY: its holder is dead, and with it every instance, frame and class that could reach this one.
             unsafe { class.free() };
         }
-        let survivors = classes.iter().filter(|class| !class.is_permanent()).map(|class| footprint(class)).sum();
-        self.vm.collector.unloadable_survivors.store(survivors, Relaxed);
-        self.vm.collector.unloadable_growth.store(0, Relaxed);
+        self.vm.collector.budget.collected();
         // SAFETY: likewise; their classes have just gone.
         dead_loaders.into_iter().for_each(|loader| unsafe { loader.free() });
+        if !dead_classes.is_empty() {
+            heap::metaspace::merge_free_blocks();
+        }
     }
 }
 
@@ -201,13 +178,19 @@ impl Thread {
         unsafe { vm().heap.for_each_object(|object| self.scope(|| _ = self.handle(object).map(&mut visit))) }
     }
 
-    /// Notes a new class that can be unloaded, and collects if there are many. The caller keeps it alive.
-    pub(crate) fn account_for(&self, class: &crate::Class) {
-        let collector = &vm().collector;
-        let growth = collector.unloadable_growth.fetch_add(footprint(class), Relaxed);
-        if growth > UNLOADABLE_GROWTH.max(collector.unloadable_survivors.load(Relaxed)) {
-            self.collect(CollectionKind::Full);
-        }
+    /// Collects harder and harder, to make room for `bytes` in the heap, until `attempt` succeeds.
+    pub(crate) fn collect_until<T>(&self, bytes: usize, attempt: impl Fn() -> Option<T>) -> Option<T> {
+        let kinds = [CollectionKind::Minor, CollectionKind::Full, CollectionKind::FullClearingSoft];
+        let kinds = if self.exhausted.get() { &kinds[..1] } else { &kinds };
+        self.stop_the_world(|threads| {
+            // Another thread may have collected while this one waited for its turn.
+            attempt().or_else(|| {
+                kinds.iter().find_map(|&kind| {
+                    self.collect_stopped(threads, kind, bytes);
+                    attempt()
+                })
+            })
+        })
     }
 
     /// In stress mode, collects at every so many allocations.
@@ -223,7 +206,7 @@ impl Thread {
 
     pub(crate) fn collect_stopped(&self, threads: &[&Thread], kind: CollectionKind, needed_bytes: usize) {
         let vm = vm();
-        let mut roots = RootSet { vm, threads, pass: 0, unreached: Default::default() };
+        let mut roots = RootSet { vm, threads, classes: Candidates(Vec::new()), loaders: Candidates(Vec::new()) };
         let before = vm.heap.usage();
         // SAFETY: the world is stopped, and `RootSet` shows every reference that the runtime holds.
         let collection = unsafe { vm.heap.collect(kind, needed_bytes, &mut roots) };
@@ -272,26 +255,6 @@ impl Thread {
         while !self.has_pending_references() {
             self.blocking(|| vm().collector.has_pending.wait(None));
         }
-    }
-
-    /// Keeps the frames of a parked continuation for as long as `owner` lives. Returns a ticket that is never zero.
-    pub fn park_frames(&self, owner: Object, frames: FrozenFrames) -> u64 {
-        let collector = &vm().collector;
-        let ticket = collector.next_ticket.fetch_add(1, Relaxed) + 1;
-        collector.parked.lock().young.insert(ticket, ParkedFrames { owner: owner.raw(), frames, visited: 0 });
-        ticket
-    }
-
-    /// Takes parked frames back. The caller thaws or parks them before it can collect.
-    pub fn take_parked_frames(&self, ticket: u64) -> Option<FrozenFrames> {
-        let Parked { young, old } = &mut *vm().collector.parked.lock();
-        young.remove(&ticket).or_else(|| old.remove(&ticket)).map(|parked| parked.frames)
-    }
-
-    /// Looks at parked frames. `work` must not allocate.
-    pub fn with_parked_frames<T>(&self, ticket: u64, work: impl FnOnce(&FrozenFrames) -> T) -> Option<T> {
-        let Parked { young, old } = &*vm().collector.parked.lock();
-        young.get(&ticket).or_else(|| old.get(&ticket)).map(|parked| work(&parked.frames))
     }
 }
 

@@ -31,6 +31,9 @@ impl Failure {
 
     /// Makes and throws the exception.
     pub fn throw(self, thread: &Thread) -> Thrown {
+        if self.class == OUT_OF_MEMORY {
+            return thread.throw_out_of_memory(&self.message);
+        }
         thread.throw_optional(self.class, Some(&self.message))
     }
 }
@@ -179,7 +182,7 @@ impl Thread {
     /// An exception's class and message, as `Throwable.toString` gives them, without running Java code.
     pub fn describe_exception(&self, exception: Object) -> String {
         match exception.get_object(self, vm().known().throwable_message) {
-            Some(message) => format!("{}: {}", exception.class(), message.to_text()),
+            Some(message) => format!("{}: {}", exception.class(), message.to_message()),
             None => exception.class().to_string(),
         }
     }

@@ -16,7 +16,7 @@ pub trait Interpreter: Sync {
     /// Replaces the hot code of `method`, if it has any, because something that it assumed has stopped being true.
     fn lower_again(&self, method: &'static Method);
 
-    /// Goes on with frames that were [thawed](Thread::thaw) onto `boundary`.
+    /// Goes on with frames that were thawed onto `boundary`.
     fn resume(&self, thread: &Thread, boundary: Fp, resumption: Resumption) -> Result<u64>;
 }
 
@@ -34,7 +34,7 @@ pub enum Resumption {
 /// The body of a native method. Its arguments are the first slots of `frame`: the receiver, if there is one, and then
 /// the parameters, where a `long` or `double` counts twice. Handles that it makes are freed when it returns.
 ///
-/// It returns `Err` without an exception pending only after [`Thread::freeze`]: the frames down to the nearest
+/// It returns `Err` without an exception pending only after [`Thread::yield_continuation`]: the frames down to the nearest
 /// boundary are then dropped, and the call that made that boundary ends in the same way.
 pub type Native = fn(thread: &Thread, method: &'static Method, frame: Fp) -> Result<Value>;
 

@@ -6,6 +6,8 @@ use classfile::ElementType;
 
 use crate::{Class, Field, Method, Object, Offset, Result, Thread, Value, exceptions, vm};
 
+pub(crate) const CONTINUATION: &str = "jdk/internal/vm/Continuation";
+
 /// Fields that the VM adds to the JDK's classes, unless they declare them: class, name and descriptor.
 /// Reflection does not show them.
 pub(crate) const INJECTED_FIELDS: &[(&str, &str, &str)] = &[
@@ -17,10 +19,10 @@ pub(crate) const INJECTED_FIELDS: &[(&str, &str, &str)] = &[
     ("java/lang/invoke/MemberName", "vmindex", "J"),
     ("java/lang/invoke/ResolvedMethodName", "vmtarget", "I"),
     ("java/lang/invoke/ResolvedMethodName", "vmholder", "Ljava/lang/Class;"),
-    ("jdk/internal/vm/Continuation", "vmFrames", "J"),
+    (CONTINUATION, "vmFrames", "J"),
     ("java/lang/VirtualThread", "vmMonitor", "Ljava/lang/Object;"),
     ("java/lang/VirtualThread", "vmInWait", "Z"),
-    ("java/lang/VirtualThread", "vmQueued", "Z"),
+    ("java/lang/VirtualThread", "vmPlace", "J"),
 ];
 
 /// What is loaded before any Java code runs. A field that some JDK lacks is an `Option`.

@@ -18,6 +18,7 @@
 
 mod backtrace;
 mod class;
+mod class_budget;
 mod code;
 mod collector;
 pub mod exceptions;

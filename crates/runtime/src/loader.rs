@@ -46,6 +46,14 @@ impl PartialEq for Loader {
     }
 }
 
+impl Eq for Loader {}
+
+impl std::hash::Hash for Loader {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        std::ptr::hash(self, state);
+    }
+}
+
 /// What a loader is for, which decides how long it lives and what its classes may do.
 #[derive(Clone, Copy)]
 pub(crate) enum Role {
@@ -82,7 +90,8 @@ impl Loader {
         existing().unwrap_or_else(|| {
             let mut loaders = universe.loaders.lock();
             existing().unwrap_or_else(|| {
-                let name = object.get_object(thread, known.loader_name_and_id).map_or(String::new(), Object::to_text);
+                let name =
+                    object.get_object(thread, known.loader_name_and_id).map_or(String::new(), Object::to_message);
                 let special = ROLES.into_iter().find(|(class, _)| object.class().extends_boot_class(class));
                 let loader = Self::create(name, special.map_or(Role::Other, |(_, role)| role), universe.next_serial());
                 loader.object.set(Some(object));
@@ -156,9 +165,9 @@ impl Loader {
 
     /// Records the loader as an initiating loader of `class`. Returns the class that it has under that name, which
     /// is another if that came first.
-    pub(crate) fn record(&'static self, thread: &Thread, class: &'static Class) -> Result<&'static Class> {
+    pub(crate) fn record(&'static self, class: &'static Class) -> std::result::Result<&'static Class, crate::Failure> {
         let insert = || *self.classes.write().entry(class.name).or_insert(class);
-        vm().universe.constraints.check_loading(self, class, insert).map_err(|failure| failure.throw(thread))
+        vm().universe.constraints.check_loading(self, class, insert)
     }
 
     /// Loads the class or array class with this internal name. A missing one is `None` for the boot loader, and
@@ -218,7 +227,7 @@ impl Loader {
                 mirror.object().map(Class::of_mirror).filter(|class| class.name == name && !class.is_primitive())
             }
         };
-        class.map(|class| self.record(thread, class)).transpose()
+        class.map(|class| self.record(class).map_err(|failure| failure.throw(thread))).transpose()
     }
 
     fn load_boot_class(&'static self, thread: &Thread, name: &[u8]) -> Result<Option<&'static Class>> {

@@ -21,7 +21,7 @@ pub struct Module {
     /// The version that stack traces show, and where the module was found.
     pub details: Mutex<(Option<String>, Option<String>)>,
     reads: Mutex<Set<Audience>>,
-    exports: Mutex<Map<Box<[u8]>, Vec<Audience>>>,
+    exports: Mutex<Map<Box<[u8]>, Set<Audience>>>,
 }
 
 /// Whom a module reads, or exports a package to.
@@ -107,12 +107,10 @@ impl Module {
         Audience::One(self.id)
     }
 
-    fn is_in(&self, audience: Audience) -> bool {
-        match audience {
-            Audience::Everyone => true,
-            Audience::AllUnnamed => self.name.is_none(),
-            Audience::One(id) => id == self.id,
-        }
+    fn is_in(&self, audiences: &Set<Audience>) -> bool {
+        audiences.contains(&Audience::Everyone)
+            || audiences.contains(&self.audience())
+            || self.name.is_none() && audiences.contains(&Audience::AllUnnamed)
     }
 
     /// Lets this module read others.
@@ -122,19 +120,15 @@ impl Module {
 
     /// Exports a package, given by its internal name.
     pub fn add_exports(&self, package: &[u8], audience: Audience) {
-        self.exports.lock().entry(package.into()).or_default().push(audience);
+        self.exports.lock().entry(package.into()).or_default().insert(audience);
     }
 
     pub(crate) fn reads(&self, other: &Module) -> bool {
-        let added = || {
-            let reads = self.reads.lock();
-            reads.contains(&other.audience()) || other.name.is_none() && reads.contains(&Audience::AllUnnamed)
-        };
-        self.name.is_none() || other == vm().universe.java_base || added()
+        self.name.is_none() || other == vm().universe.java_base || other.is_in(&self.reads.lock())
     }
 
     pub(crate) fn exports(&self, package: &[u8], to: &Module) -> bool {
-        let listed = || self.exports.lock().get(package).is_some_and(|all| all.iter().any(|&it| to.is_in(it)));
+        let listed = || self.exports.lock().get(package).is_some_and(|audiences| to.is_in(audiences));
         self.is_open.load(Relaxed) || self.object.raw().is_null() || listed()
     }
 }

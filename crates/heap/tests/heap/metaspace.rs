@@ -47,6 +47,9 @@ proptest! {
             if let Some(freed) = freed {
                 blocks.swap_remove(freed.index(blocks.len()));
             }
+            if step % 40 == 39 {
+                metaspace::merge_free_blocks();
+            }
         }
     }
 }
@@ -61,6 +64,19 @@ fn freed_blocks_are_used_again() {
         metaspace::used()
     };
     assert_eq!(round(), round());
+}
+
+#[test]
+fn merged_blocks_serve_other_sizes() {
+    if child_argument().is_none() {
+        return in_new_process("");
+    }
+    const ROUND: usize = 4 << 20;
+    for size in (6..20).map(|shift| 1 << shift) {
+        drop((0..ROUND / size).map(|_| Block::new(Layout::array::<u8>(size).unwrap(), 1)).collect::<Vec<_>>());
+        metaspace::merge_free_blocks();
+    }
+    assert!(metaspace::used().len() < 2 * ROUND, "{:x?}", metaspace::used());
 }
 
 #[test]

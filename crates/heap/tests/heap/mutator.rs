@@ -82,6 +82,7 @@ pub struct TestRoots {
     /// Dead entries become null.
     pub weak: Vec<Ref>,
     pub unloadable: Option<&'static Layout>,
+    pub outside_bytes: usize,
 }
 
 impl TestRoots {
@@ -112,6 +113,12 @@ impl Roots for TestRoots {
                 tracer.visit(slot);
             }
         }
+    }
+
+    fn owned_by(&mut self, _: Ref, _: &mut impl Tracer) {}
+
+    fn outside_bytes(&mut self) -> usize {
+        self.outside_bytes
     }
 
     fn weak(&mut self, _: Phase, survivor: &impl Fn(Ref) -> Option<Ref>) {
@@ -197,7 +204,7 @@ impl Mutator {
 #[inline(always)]
 pub fn size_of_object(layout: &Layout, length: u32) -> usize {
     match layout.kind() {
-        Kind::Instance | Kind::Reference(..) => layout.instance_size(),
+        Kind::Instance | Kind::Owner | Kind::Reference(..) => layout.instance_size(),
         Kind::PrimitiveArray(shift) => array_size(shift, length),
         Kind::ReferenceArray => array_size(2, length),
         Kind::Mirror => layout.instance_size() + MIRROR_STATICS_OFFSET + (4 * length as usize).next_multiple_of(8) + 8,
@@ -209,7 +216,7 @@ pub fn initialize(object: Ref, layout: &Layout, length: u32) -> Ref {
     // SAFETY: the callers have just allocated `size_of_object` bytes.
     unsafe {
         match layout.kind() {
-            Kind::Instance | Kind::Reference(..) => object.initialize(layout),
+            Kind::Instance | Kind::Owner | Kind::Reference(..) => object.initialize(layout),
             Kind::PrimitiveArray(_) | Kind::ReferenceArray => object.initialize_array(layout, length),
             Kind::Mirror => object.initialize_mirror(layout, size_of_object(layout, length) as u32, length),
         }

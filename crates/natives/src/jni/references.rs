@@ -98,9 +98,8 @@ pub(super) fn kind(_: &Thread, handle: Handle) -> i32 {
 }
 
 /// `MonitorEnter`.
-pub(super) fn enter_monitor(thread: &Thread, object: Object) -> Done {
-    thread.enter_monitor(object, Fp::NONE);
-    Done
+pub(super) fn enter_monitor(thread: &Thread, object: Object) -> Result<Done> {
+    thread.enter_monitor(object, Fp::NONE).map(|()| Done)
 }
 
 /// `MonitorExit`.

@@ -32,7 +32,7 @@ pub(crate) fn take_exception_text(thread: &Thread) -> String {
     let cause = |&exception: &Object| exception.get_object(thread, known.throwable_cause).filter(|&it| it != exception);
     let describe = |exception: Object| {
         let backtrace = exception.get_object(thread, known.throwable_backtrace);
-        let frames = backtrace.map_or(Vec::new(), |backtrace| thread.backtrace_frames(backtrace));
+        let frames = backtrace.into_iter().flat_map(|backtrace| thread.backtrace_frames(backtrace));
         let lines = frames.into_iter().map(|(method, bci)| format!("\n\tat {}", location(method, bci)));
         thread.describe_exception(exception) + &lines.collect::<String>()
     };

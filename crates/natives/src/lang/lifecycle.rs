@@ -205,7 +205,7 @@ pub(crate) fn detach(thread: &Thread) {
         _ = EXIT.call(thread, &[object.into()]);
         thread.take_exception();
         // `Thread.join` waits on the thread's own monitor, which detaching releases.
-        thread.enter_monitor(object, Fp::NONE);
+        _ = thread.enter_monitor(object, Fp::NONE);
         thread.set_status(ThreadStatus::Terminated);
         object.set(vm().known().thread_eetop, 0_i64);
         _ = thread.notify(object, true);

@@ -34,8 +34,8 @@ pub(crate) fn init_elements(thread: &Thread, elements: Object, source: Option<Ob
         }
         backtrace => backtrace,
     };
-    let frames = backtrace.map_or(Vec::new(), |backtrace| thread.backtrace_frames(backtrace));
-    frames.into_iter().take(elements.length()).enumerate().try_for_each(|(index, (method, bci))| {
+    let frames = backtrace.into_iter().flat_map(|backtrace| thread.backtrace_frames(backtrace));
+    frames.take(elements.length()).enumerate().try_for_each(|(index, (method, bci))| {
         thread.scope(|| match elements.element(thread, index) {
             Some(element) => describe(thread, element, method, bci),
             None => Err(thread.throw_optional(exceptions::NULL_POINTER, None)),

@@ -204,6 +204,7 @@ impl Class {
         let strength = match self.name {
             _ if !self.loader.is_boot() => None,
             b"java/lang/Class" => return Kind::Mirror,
+            b"java/lang/ClassLoader" | b"jdk/internal/vm/Continuation" => return Kind::Owner,
             b"java/lang/ref/SoftReference" => Some(Strength::Soft),
             b"java/lang/ref/WeakReference" => Some(Strength::Weak),
             b"java/lang/ref/FinalReference" => Some(Strength::Final),
@@ -309,6 +310,7 @@ impl Class {
         let Some(element) = self.stored_as().filter(|_| dimensions < MAX_DIMENSIONS) else {
             return Err(thread.throw_optional(exceptions::ILLEGAL_ARGUMENT, None));
         };
+        thread.make_room_for_class(self.loader, &ClassFile::default())?;
         let name = [b"[", &self.descriptor()[..]].concat().into();
         let outline = Outline {
             superclass: Some(thread.boot_class("java/lang/Object")?),
@@ -326,6 +328,7 @@ impl Class {
         let array = &*array.ok_or_else(|| thread.out_of_metaspace())?;
         array.advance_to(State::Initialized);
         array.register(self.holder().get(thread));
+        vm().collector.budget.add(array);
         Ok(self.array_class.get_or_init(|| array))
     }
 }

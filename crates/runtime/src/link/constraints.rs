@@ -7,13 +7,51 @@ use crate::{Class, Failure, Loader, Map, dotted, exceptions};
 
 /// For each name, the groups of loaders that must load the same class under it.
 #[derive(Default)]
-pub(crate) struct Constraints(Mutex<Map<Box<[u8]>, Vec<Group>>>);
+pub(crate) struct Constraints(Mutex<Map<Box<[u8]>, Groups>>);
 
-type Group = Vec<&'static Loader>;
+#[derive(Default)]
+struct Groups {
+    /// The position in `groups` of each loader's group.
+    of: Map<&'static Loader, usize>,
+    groups: Vec<Group>,
+}
 
-/// The class that a group agrees on, if any of its loaders has loaded it.
-fn agreed(group: &[&'static Loader], name: &[u8]) -> Option<&'static Class> {
-    group.iter().find_map(|loader| loader.find_loaded(name))
+#[derive(Default)]
+struct Group {
+    loaders: Vec<&'static Loader>,
+    /// The class that they agree on, once one of them has loaded it.
+    class: Option<&'static Class>,
+}
+
+impl Groups {
+    fn position_of(&mut self, loader: &'static Loader, name: &[u8]) -> usize {
+        *self.of.entry(loader).or_insert_with(|| {
+            self.groups.push(Group { loaders: vec![loader], class: loader.find_loaded(name) });
+            self.groups.len() - 1
+        })
+    }
+
+    /// The smaller group moves into the larger, so that no loader moves often.
+    fn merge(&mut self, mut positions: [usize; 2]) {
+        positions.sort_by_key(|&position| self.groups[position].loaders.len());
+        let [smaller, larger] = positions;
+        let Group { loaders, class } = std::mem::take(&mut self.groups[smaller]);
+        self.of.extend(loaders.iter().map(|&loader| (loader, larger)));
+        self.groups[larger].loaders.extend(loaders);
+        self.groups[larger].class = self.groups[larger].class.or(class);
+    }
+
+    fn forget_dead_loaders(&mut self, name: &[u8]) {
+        self.groups.retain_mut(|group| {
+            group.loaders.retain(|loader| !loader.is_dead());
+            group.class = group.loaders.iter().find_map(|loader| loader.find_loaded(name));
+            group.loaders.len() > 1
+        });
+        self.of.clear();
+        for (position, group) in self.groups.iter().enumerate() {
+            self.of.extend(group.loaders.iter().map(|&loader| (loader, position)));
+        }
+    }
 }
 
 impl Constraints {
@@ -40,17 +78,12 @@ impl Constraints {
         if first.is_some() && first == second {
             return Ok(());
         }
-        let groups = all.entry(name.into()).or_default();
-        let [left, right] = [one, other].map(|loader| {
-            groups.iter().position(|group| group.contains(&loader)).unwrap_or_else(|| {
-                groups.push(vec![loader]);
-                groups.len() - 1
-            })
-        });
+        let named = all.entry(name.into()).or_default();
+        let [left, right] = [one, other].map(|loader| named.position_of(loader, name));
         if left == right {
             return Ok(());
         }
-        if agreed(&groups[left], name).zip(agreed(&groups[right], name)).is_some_and(|(left, right)| left != right) {
+        if named.groups[left].class.zip(named.groups[right].class).is_some_and(|(left, right)| left != right) {
             let message = format!(
                 "loader constraint violation: the class loaders {} and {} have different Class objects for the type {}",
                 one.name,
@@ -59,21 +92,21 @@ impl Constraints {
             );
             return Err(Failure::new(exceptions::LINKAGE, message));
         }
-        let merged = groups.swap_remove(left.max(right));
-        groups[left.min(right)].extend(merged);
+        named.merge([left, right]);
         Ok(())
     }
 
-    /// Runs `record`, unless a constraint forbids `loader` to load `class`.
-    pub(crate) fn check_loading<T>(
+    /// Runs `record`, which gives the class that `loader` then has under the name, unless a constraint forbids `loader` to load `class`.
+    pub(crate) fn check_loading(
         &self,
         loader: &'static Loader,
         class: &Class,
-        record: impl FnOnce() -> T,
-    ) -> Result<T, Failure> {
-        let all = self.0.lock();
-        let group = all.get(class.name).and_then(|groups| groups.iter().find(|group| group.contains(&loader)));
-        match group.and_then(|group| agreed(group, class.name)) {
+        record: impl FnOnce() -> &'static Class,
+    ) -> Result<&'static Class, Failure> {
+        let mut all = self.0.lock();
+        let group = all.get_mut(class.name).and_then(|named| Some(&mut named.groups[*named.of.get(&loader)?]));
+        let Some(group) = group else { return Ok(record()) };
+        match group.class {
             Some(other) if other != class && loader.find_loaded(class.name).is_none() => {
                 let message = format!(
                     "loader constraint violation: loader {} wants to load {kind} {class}. \
@@ -84,15 +117,14 @@ impl Constraints {
                 );
                 Err(Failure::new(exceptions::LINKAGE, message))
             }
-            _ => Ok(record()),
+            _ => Ok(group.class.insert(record())),
         }
     }
 
     pub(crate) fn forget_dead_loaders(&self) {
-        self.0.lock().retain(|_, groups| {
-            groups.iter_mut().for_each(|group| group.retain(|loader| !loader.is_dead()));
-            groups.retain(|group| group.len() > 1);
-            !groups.is_empty()
+        self.0.lock().retain(|name, named| {
+            named.forget_dead_loaders(name);
+            !named.groups.is_empty()
         });
     }
 }

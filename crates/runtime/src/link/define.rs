@@ -39,6 +39,27 @@ pub struct Hidden {
     pub class_data: Option<Object>,
 }
 
+/// Why a class that has been built does not become the loader's.
+enum Rejection {
+    Failed(Failure),
+    /// The loader has this other class with the same name.
+    Duplicate(Failure, &'static Class),
+    /// An exception is pending.
+    Thrown,
+}
+
+type Verdict<T> = std::result::Result<T, Rejection>;
+
+impl Rejection {
+    fn settle(self, thread: &Thread, definition: Definition) -> Result<&'static Class> {
+        match self {
+            Self::Duplicate(_, earlier) if definition.may_race => Ok(earlier),
+            Self::Failed(failure) | Self::Duplicate(failure, _) => Err(failure.throw(thread)),
+            Self::Thrown => Err(Thrown),
+        }
+    }
+}
+
 impl Thread {
     /// Throws the Java error for a fault in the class file of `class`.
     pub fn throw_malformed(&self, class: impl std::fmt::Display, error: &classfile::Error) -> Thrown {
@@ -56,41 +77,75 @@ impl Loader {
     ) -> Result<&'static Class> {
         thread.scope(|| {
             let outline = self.outline(thread, bytes, definition)?;
+            thread.make_room_for_class(self, &outline.file)?;
             let class = outline.build().map_err(|failure| failure.throw(thread))?;
-            class.register(self.object(thread).filter(|_| !self.is_permanent));
-            class.resolve_own_name().ok_or_else(|| thread.out_of_metaspace())?;
-            check_supertypes(class).map_err(|failure| failure.throw(thread))?;
-            crate::finalization::note_definition(class);
-            if definition.protection_domain.is_some() {
-                class.mirror(thread)?.set_object(vm().known().class_protection_domain, definition.protection_domain);
-            }
-            if let Some(hidden) = definition.hidden {
-                let mirror = class.mirror(thread)?;
-                mirror.set_object(vm().known().class_data, hidden.class_data);
-                class.join_nest(hidden.nest_host.unwrap_or(class));
-                if let Some(host) = hidden.nest_host.filter(|host| host.is_hidden) {
-                    class.record_link(thread, LinkKey::NestHost, None, Some(host.mirror(thread)?), false)?;
+            let mirror = match self.admit(thread, class, definition) {
+                Ok(mirror) => mirror,
+                Err(rejection) => {
+                    // SAFETY: nothing has been told of the class, and it has no mirror.
+                    unsafe { class.free() };
+                    return rejection.settle(thread, definition);
                 }
-                if !hidden.is_strong {
-                    class.holder().set(Some(mirror));
-                }
-            } else {
-                let recorded = self.record(thread, class)?;
-                if recorded != class {
-                    return if definition.may_race { Ok(recorded) } else { Err(self.duplicate(thread, recorded)) };
-                }
-            }
-            report(class, definition.source);
-            if !class.is_permanent() {
-                thread.account_for(class);
-            }
-            Ok(class)
+            };
+            let published = self.publish(thread, class, mirror, definition);
+            vm().collector.budget.add(class);
+            published.map(|()| class).or_else(|rejection| rejection.settle(thread, definition))
         })
     }
 
-    fn duplicate(&self, thread: &Thread, class: &Class) -> Thrown {
+    /// Does all that can fail, as far as possible, while the class can simply be freed. Returns its mirror, unless
+    /// that can wait.
+    fn admit(&self, thread: &Thread, class: &'static Class, definition: Definition) -> Verdict<Option<Object>> {
+        class.resolve_own_name().ok_or_else(|| Rejection::Failed(Failure::out_of_metaspace()))?;
+        check_supertypes(class).map_err(Rejection::Failed)?;
+        if let Some(earlier) = self.find_loaded(class.name) {
+            return Err(Rejection::Duplicate(self.duplicate(earlier), earlier));
+        }
+        // Most of the boot loader's classes never need a mirror, and the first ones cannot have one yet.
+        if self.is_boot() && definition.protection_domain.is_none() && definition.hidden.is_none() {
+            return Ok(None);
+        }
+        let mirror = class.mirror(thread).map_err(|Thrown| Rejection::Thrown)?;
+        mirror.set_object(vm().known().class_protection_domain, definition.protection_domain);
+        mirror.set_object(vm().known().class_data, definition.hidden.and_then(|hidden| hidden.class_data));
+        Ok(Some(mirror))
+    }
+
+    /// Shows the class to the collector and to other threads. If that fails, it is unloaded when its mirror dies.
+    fn publish(
+        &'static self,
+        thread: &Thread,
+        class: &'static Class,
+        mirror: Option<Object>,
+        definition: Definition,
+    ) -> Verdict<()> {
+        let loader = self.object(thread).filter(|_| !self.is_permanent);
+        crate::finalization::note_definition(class);
+        if let Some(hidden) = definition.hidden {
+            class.register(mirror);
+            class.join_nest(hidden.nest_host.unwrap_or(class));
+            if let Some(host) = hidden.nest_host.filter(|host| host.is_hidden) {
+                let keep = |host| class.record_link(thread, LinkKey::NestHost, None, Some(host), false);
+                host.mirror(thread).and_then(keep).map_err(|Thrown| Rejection::Thrown)?;
+            }
+            if hidden.is_strong {
+                class.holder().set(loader);
+            }
+        } else {
+            class.register(loader);
+            let recorded = self.record(class).map_err(Rejection::Failed);
+            let is_first = |recorded| {
+                if recorded == class { Ok(()) } else { Err(Rejection::Duplicate(self.duplicate(recorded), recorded)) }
+            };
+            recorded.and_then(is_first).inspect_err(|_| class.holder().set(mirror))?;
+        }
+        report(class, definition.source);
+        Ok(())
+    }
+
+    fn duplicate(&self, class: &Class) -> Failure {
         let (loader, kind) = (&self.name, class.kind_name());
-        thread.throw(
+        Failure::new(
             exceptions::LINKAGE,
             format_args!("loader {loader} attempted duplicate {kind} definition for {class}."),
         )

@@ -66,19 +66,18 @@ impl Class {
         value: Option<Object>,
         failed: bool,
     ) -> Result<&'static Link> {
-        let mut links = self.links.lock();
-        if let Some(earlier) = links.get(&key) {
-            return Ok(earlier);
-        }
-        let link = Link { target, value: Root::default(), target_holder: Root::default(), failed };
-        let Some(link) = meta::place(link, 0) else {
-            drop(links);
-            return Err(thread.out_of_metaspace());
-        };
-        link.value.set(value);
-        link.target_holder.set(target.and_then(|target| target.class.holder().get(thread)));
-        links.insert(key, link);
-        Ok(link)
+        thread.with_metaspace(|| {
+            let mut links = self.links.lock();
+            if let Some(&earlier) = links.get(&key) {
+                return Some(earlier);
+            }
+            let link =
+                &*meta::place(Link { target, value: Root::default(), target_holder: Root::default(), failed }, 0)?;
+            link.value.set(value);
+            link.target_holder.set(target.and_then(|target| target.class.holder().get(thread)));
+            links.insert(key, link);
+            Some(link)
+        })
     }
 
     /// Runs `attempt` unless an earlier one failed with a `LinkageError`, which is then thrown again.

@@ -156,7 +156,7 @@ impl Class {
     fn remember_failure(&'static self, thread: &Thread, exception: Object) -> Result<()> {
         let known = vm().known();
         let name = thread.current_object().and_then(|object| object.get_object(thread, known.thread_name));
-        let name = name.map_or(String::new(), Object::to_text);
+        let name = name.map_or(String::new(), Object::to_message);
         let message = format!("Exception {} [in thread \"{name}\"]", thread.describe_exception(exception));
         let summary = thread.new_exception(INITIALIZER_ERROR.get(thread)?, Some(thread.new_string(&message)?))?;
         summary.set_object(known.throwable_backtrace, exception.get_object(thread, known.throwable_backtrace));

@@ -27,7 +27,7 @@ impl Class {
     }
 
     fn remember(&self, thread: &Thread, index: ConstantIndex, address: u32) -> Result<()> {
-        self.cell(index).map(|cell| cell.0.store(address, Release)).ok_or_else(|| thread.out_of_metaspace())
+        thread.with_metaspace(|| self.cell(index)).map(|cell| cell.0.store(address, Release))
     }
 
     /// Settles what a constant of the matching kind stands for, with no lookup and no access check. Classes that the
@@ -253,7 +253,7 @@ impl Class {
         index: ConstantIndex,
         make: impl FnOnce() -> Result<Option<Object>>,
     ) -> Result<Option<Object>> {
-        let cell = self.cell(index).ok_or_else(|| thread.out_of_metaspace())?;
+        let cell = thread.with_metaspace(|| self.cell(index))?;
         match cell.get(thread) {
             None => Ok(make()?.map(|object| cell.set_once(thread, object))),
             resolved => Ok(resolved),

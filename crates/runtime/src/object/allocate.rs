@@ -1,7 +1,7 @@
 //! Making objects.
 
 use classfile::ElementType;
-use heap::{CollectionKind, HEADER_SIZE, Ref};
+use heap::{HEADER_SIZE, Ref};
 
 use crate::{Class, Object, Primitive, Result, Thread, Value, exceptions, vm};
 
@@ -52,20 +52,7 @@ impl Thread {
             self.handle(memory)
         };
         self.stress_collector();
-        if let Some(object) = attempt() {
-            return Ok(object);
-        }
-        let kinds = [CollectionKind::Minor, CollectionKind::Full, CollectionKind::FullClearingSoft];
-        let kinds = if self.exhausted.get() { &kinds[..1] } else { &kinds };
-        let object = self.stop_the_world(|threads| {
-            // Another thread may have collected while this one waited for its turn.
-            attempt().or_else(|| {
-                kinds.iter().find_map(|&kind| {
-                    self.collect_stopped(threads, kind, bytes);
-                    attempt()
-                })
-            })
-        });
+        let object = attempt().or_else(|| self.collect_until(bytes, attempt));
         object.ok_or_else(|| self.throw_out_of_memory("Java heap space"))
     }
 

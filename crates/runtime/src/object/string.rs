@@ -36,46 +36,35 @@ fn with_contents<T>(string: Ref, work: impl FnOnce(Contents) -> T) -> T {
     }
 }
 
-/// Encodes code units as a `String` does: one byte each if all of them fit.
-fn encode(units: impl Iterator<Item = u16> + Clone) -> (i8, Vec<u8>) {
-    if units.clone().all(|unit| unit < 0x100) {
-        (LATIN1, units.map(|unit| unit as u8).collect())
-    } else {
-        (UTF16, units.flat_map(u16::to_ne_bytes).collect())
-    }
-}
-
-/// Lends out modified UTF-8 in a string's encoding.
-fn with_decoded<T>(text: &[u8], work: impl FnOnce(Contents) -> T) -> T {
-    if text.is_ascii() {
-        return work((LATIN1, text));
-    }
-    let (coder, bytes) = encode(mutf8::utf16_units(text));
-    work((coder, &bytes))
-}
-
 impl Generations {
     fn find(&self, hash: u32, contents: Contents) -> Option<Ref> {
         let same = |&(other, string): &(u32, Ref)| other == hash && with_contents(string, |other| other == contents);
         [&self.old, &self.young].into_iter().find_map(|table| table.find(widen(hash), same)).map(|entry| entry.1)
     }
 
-    fn insert(&mut self, hash: u32, string: Ref) {
-        let table = if string.is_young() { &mut self.young } else { &mut self.old };
-        table.insert_unique(widen(hash), (hash, string), |entry| widen(entry.0));
+    /// `None` if there is no memory for it.
+    fn insert(&mut self, hash: u32, string: Ref) -> Option<()> {
+        insert(if string.is_young() { &mut self.young } else { &mut self.old }, (hash, string))
     }
+}
+
+fn insert(table: &mut HashTable<(u32, Ref)>, entry: (u32, Ref)) -> Option<()> {
+    table.try_reserve(1, |entry| widen(entry.0)).ok()?;
+    table.insert_unique(widen(entry.0), entry, |entry| widen(entry.0));
+    Some(())
 }
 
 impl InternedStrings {
     pub(crate) fn sweep(&self, phase: Phase, survivor: &impl Fn(Ref) -> Option<Ref>) {
-        let mut tables = self.0.lock();
+        let Generations { young, old } = &mut *self.0.lock();
+        let survives = |(_, string): &mut (u32, Ref)| survivor(*string).map(|moved| *string = moved).is_some();
         if phase != Phase::Minor {
-            tables.old.retain(|(_, string)| survivor(*string).map(|moved| *string = moved).is_some());
+            old.retain(survives);
         }
-        for (hash, string) in std::mem::take(&mut tables.young) {
-            if let Some(moved) = survivor(string) {
-                tables.insert(hash, moved);
-            }
+        // A string that the old table has no room for stays in the young one, which does no harm.
+        young.retain(|entry| survives(entry) && (entry.1.is_young() || insert(old, *entry).is_none()));
+        if young.is_empty() {
+            *young = HashTable::new();
         }
     }
 }
@@ -109,37 +98,42 @@ impl Thread {
 
     /// Makes a string from UTF-16 code units.
     pub fn new_string_utf16(&self, units: impl Iterator<Item = u16> + Clone) -> Result<Object> {
-        let (coder, bytes) = encode(units);
-        self.string_of((coder, &bytes))
+        let (length, is_latin1) =
+            units.clone().fold((0, true), |(length, all), unit| (length + 1, all && unit < 0x100));
+        let bytes = if is_latin1 { length } else { 2 * length };
+        let value = self.new_array(vm().known().primitive_array(ElementType::Byte), bytes)?;
+        for (index, unit) in units.enumerate() {
+            value.with_bytes(|bytes| match is_latin1 {
+                true => bytes[index] = unit as u8,
+                false => bytes[2 * index..][..2].copy_from_slice(&unit.to_ne_bytes()),
+            });
+        }
+        self.wrap_string(value, is_latin1)
     }
 
     /// Makes a string from modified UTF-8.
     pub fn new_string_mutf8(&self, text: &[u8]) -> Result<Object> {
-        with_decoded(text, |contents| self.string_of(contents))
+        if text.is_ascii() { self.string_of((LATIN1, text)) } else { self.new_string_utf16(mutf8::utf16_units(text)) }
     }
 
     /// The interned string for a text in modified UTF-8.
     pub fn intern_mutf8(&self, text: &[u8]) -> Result<Object> {
-        with_decoded(text, |contents| {
-            let known = vm().universe.strings.0.lock().find(hash_of(contents), contents);
-            match known.and_then(|string| self.handle(string)) {
-                Some(string) => Ok(string),
-                None => Ok(self.intern(self.string_of(contents)?)),
-            }
-        })
+        let contents = (LATIN1, text);
+        let known = text.is_ascii().then(|| vm().universe.strings.0.lock().find(hash_of(contents), contents));
+        match known.flatten().and_then(|string| self.handle(string)) {
+            Some(string) => Ok(string),
+            None => self.intern(self.new_string_mutf8(text)?),
+        }
     }
 
     /// `String.intern`.
-    pub fn intern(&self, string: Object) -> Object {
-        let earlier = with_contents(string.raw(), |contents| {
+    pub fn intern(&self, string: Object) -> Result<Object> {
+        let interned = with_contents(string.raw(), |contents| {
             let hash = hash_of(contents);
             let mut tables = vm().universe.strings.0.lock();
-            tables.find(hash, contents).or_else(|| {
-                tables.insert(hash, string.raw());
-                None
-            })
+            tables.find(hash, contents).or_else(|| tables.insert(hash, string.raw()).map(|()| string.raw()))
         });
-        earlier.and_then(|earlier| self.handle(earlier)).unwrap_or(string)
+        interned.and_then(|it| self.handle(it)).ok_or_else(|| self.throw_out_of_memory("no memory to intern a string"))
     }
 }
 
@@ -164,6 +158,18 @@ impl Object {
             (latin1 && bytes.is_ascii() && !bytes.contains(&0)).then(|| bytes.to_vec())
         });
         plain.unwrap_or_else(|| mutf8::from_utf16(self.to_utf16()))
+    }
+
+    /// The start of a string, for a message: however long the program has made it, this takes little memory.
+    pub fn to_message(self) -> String {
+        const LONGEST: usize = 1 << 16;
+        self.with_string_bytes(|bytes, latin1| match latin1 {
+            true => bytes.iter().take(LONGEST).map(|&byte| char::from(byte)).collect(),
+            false => {
+                let units = bytes.as_chunks().0.iter().take(LONGEST).map(|&pair| u16::from_ne_bytes(pair));
+                char::decode_utf16(units).map(|it| it.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+            }
+        })
     }
 
     /// A string as Rust text. Lone surrogates become U+FFFD.

@@ -7,9 +7,10 @@
 use classloader::Change;
 
 use super::Thread;
+use super::parked::ParkingSpace;
+use crate::known::CONTINUATION;
 use crate::{Code, KnownClass, KnownField, KnownMethod, Object, Result, Resumption, Thrown, exceptions, vm};
 
-const CONTINUATION: &str = "jdk/internal/vm/Continuation";
 static ENTER: KnownMethod = KnownMethod::new(CONTINUATION, "enter", "(Ljdk/internal/vm/Continuation;Z)V");
 static FRAMES: KnownField = KnownField::new(CONTINUATION, "vmFrames");
 
@@ -25,7 +26,7 @@ pub enum Pinned {
     CriticalSection = 2,
     /// Rust or C code is among its frames.
     Native = 3,
-    /// It holds a monitor, and the JDK is too old to let it take that along.
+    /// It holds a monitor that C code entered, or the JDK is too old to let it take any along.
     Monitor = 4,
 }
 
@@ -53,12 +54,10 @@ impl Thread {
         let ticket = continuation.get::<i64>(FRAMES.offset(self)?) as u64;
         let boundary = self.push_boundary()?;
         let thaw_and_run = || {
-            if self.with_parked_frames(ticket, |frames| self.has_room_for(boundary, frames)) != Some(true) {
-                return Err(self.throw_stack_overflow());
-            }
+            self.check_room_to_thaw(ticket, boundary)?;
             let Some(resumption) = self.regain_monitor(continuation) else { return Ok(()) };
             self.set_frames(continuation, 0)?;
-            self.thaw(boundary, self.take_parked_frames(ticket).expect("the frames were just seen"));
+            self.thaw(ticket, boundary);
             // The exception is made now, so that its stack trace shows the frames.
             let resumption = match resumption {
                 Resumption::Throw if self.check_interrupt(None).is_ok() => Resumption::Return,
@@ -90,17 +89,26 @@ impl Thread {
         let entry = self.frame_below_boundary().ok_or(Pinned::Native)?;
         let is_entry = |code: &&Code| code.method.name == b"enterSpecial" && code.method.class.loader.is_boot();
         let continuation = entry.header().entry.code().filter(is_entry).and_then(|_| entry.object(0));
-        let holds_monitor = || self.held.with(|held| held.iter().any(|it| it.frame > entry.address()));
+        let is_tied_by_monitor = || self.held.has_native() || !monitors_unmount() && self.held.count_above(entry) > 0;
         match continuation {
-            Some(_) if !monitors_unmount() && holds_monitor() => Err(Pinned::Monitor),
+            Some(_) if is_tied_by_monitor() => Err(Pinned::Monitor),
             found => found.ok_or(Pinned::Native),
         }
     }
 
     /// Takes the frames of the [yieldable](Self::yieldable_continuation) continuation off the stack. The caller passes
-    /// the result on, with no exception pending, and so unwinds to `enterSpecial`.
+    /// the result on, with no exception pending, and so unwinds to `enterSpecial`. If the heap has no room for the
+    /// frames, they stay, and an `OutOfMemoryError` is pending.
     pub fn yield_continuation(&self, continuation: Object) -> Thrown {
-        _ = self.set_frames(continuation, self.park_frames(continuation, self.freeze()));
+        match self.parking_space(0) {
+            Some(space) => self.yield_into(continuation, space),
+            None => self.throw_out_of_memory("Java heap space"),
+        }
+    }
+
+    pub(super) fn yield_into(&self, continuation: Object, space: ParkingSpace) -> Thrown {
+        let park = |ticket_field| self.set_frames(continuation, self.park_frames(continuation, ticket_field, space));
+        _ = FRAMES.offset(self).and_then(park);
         Thrown
     }
 

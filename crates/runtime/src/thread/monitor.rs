@@ -1,39 +1,23 @@
 //! Monitors (JLS §17.1, §17.2).
 //!
 //! An object's header has two bits for its monitor: locked, and contended. The owner is the thread that has the
-//! object in its list of held monitors, once for each time that it entered. Threads that wait are queued in a table
-//! by the object's identity hash, so a monitor needs no memory of its own.
+//! object among its [held monitors](super::HeldMonitors). Threads that wait are queued in a table by the object's
+//! identity hash, so a monitor needs no memory of its own.
 
-use std::cell::UnsafeCell;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::{Relaxed, Release};
 use std::time::{Duration, Instant};
 
 use heap::Ref;
 use parking_lot::{Mutex, MutexGuard};
 
+use super::held::{CONTENDED, LOCKED, Undone, try_lock, try_unlock};
 use super::unmounted::{Unblocked, UnmountedQueues};
 use super::{Fp, Thread, ThreadRef, ThreadStatus};
 use crate::{Object, Result, exceptions, vm};
 
-const LOCKED: u32 = 1;
-pub(super) const CONTENDED: u32 = 2;
 const QUEUES: usize = 64;
 /// Most critical sections end sooner than a thread can go to sleep.
 const SPINS: u32 = 200;
-
-/// One entry into a monitor.
-#[derive(Clone, Copy)]
-pub(super) struct Held {
-    pub(super) object: Ref,
-    /// Whether the thread held the monitor already.
-    reentered: bool,
-    /// The address of the frame that entered, or zero for C and Rust code.
-    pub(super) frame: usize,
-}
-
-/// The monitors that a thread holds, oldest first.
-#[derive(Default)]
-pub struct HeldMonitors(UnsafeCell<Vec<Held>>);
 
 /// Why a thread is queued on a monitor.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -63,78 +47,12 @@ impl Default for WaitQueues {
     }
 }
 
-#[inline(always)]
-fn try_lock(object: Ref) -> bool {
-    let status = object.status().load(Relaxed);
-    status & LOCKED == 0 && object.status().compare_exchange(status, status | LOCKED, Acquire, Relaxed).is_ok()
-}
-
-#[inline(always)]
-fn try_unlock(object: Ref) -> bool {
-    let status = object.status().load(Relaxed);
-    status & CONTENDED == 0 && object.status().compare_exchange(status, status & !LOCKED, Release, Relaxed).is_ok()
-}
-
 /// Makes the owner look at the queue when it releases the monitor. Returns false if there is no owner any more.
 pub(super) fn mark_contended(object: Ref) -> bool {
     object
         .status()
         .fetch_update(Relaxed, Relaxed, |status| (status & LOCKED != 0).then_some(status | CONTENDED))
         .is_ok()
-}
-
-impl HeldMonitors {
-    #[inline(always)]
-    pub(super) fn with<T>(&self, work: impl FnOnce(&mut Vec<Held>) -> T) -> T {
-        // SAFETY: one thread uses the list at a time, and no closure passed here reaches it again.
-        work(unsafe { &mut *self.0.get() })
-    }
-
-    /// Enters a monitor if that takes no waiting, searching or allocation.
-    #[inline(always)]
-    pub fn try_enter(&self, object: Ref, frame: Fp) -> bool {
-        self.with(|held| {
-            if held.len() == held.capacity() {
-                return false;
-            }
-            let reentered = held.last().is_some_and(|last| last.object == object);
-            if !reentered && !try_lock(object) {
-                return false;
-            }
-            // SAFETY: there is room, as checked above. `push` would bring a call into the interpreter's handler.
-            unsafe {
-                held.as_mut_ptr().add(held.len()).write(Held { object, reentered, frame: frame.address() });
-                held.set_len(held.len() + 1);
-            }
-            true
-        })
-    }
-
-    /// Exits the monitor that was entered last, if `frame` entered it, it is `object`'s where that is given, and
-    /// no thread has to be woken.
-    #[inline(always)]
-    pub fn try_exit(&self, object: Option<Ref>, frame: Fp) -> bool {
-        self.with(|held| {
-            let Some(last) = held.last() else { return false };
-            let exits = last.frame == frame.address()
-                && object.is_none_or(|object| object == last.object)
-                && (last.reentered || try_unlock(last.object));
-            if exits {
-                held.pop();
-            }
-            exits
-        })
-    }
-
-    /// How many entries `frame`, the top frame, has made and not undone.
-    #[inline(always)]
-    pub fn count_in(&self, frame: Fp) -> usize {
-        self.with(|held| held.iter().rev().take_while(|entry| entry.frame == frame.address()).count())
-    }
-
-    pub(super) fn visit(&self, visit: &mut dyn FnMut(&mut Ref)) {
-        self.with(|held| held.iter_mut().for_each(|entry| visit(&mut entry.object)));
-    }
 }
 
 impl Thread {
@@ -144,15 +62,13 @@ impl Thread {
 
     /// `Thread.holdsLock`.
     pub fn holds_monitor(&self, object: Object) -> bool {
-        object.raw().status().load(Relaxed) & LOCKED != 0
-            && self.held.with(|held| held.iter().rev().any(|entry| entry.object == object.raw()))
+        object.raw().status().load(Relaxed) & LOCKED != 0 && self.held.contains(object.raw())
     }
 
     /// The monitors that this thread has entered, oldest first, each with the frame that entered it
     /// ([`Fp::NONE`] for native code). Handles are made in `asking`.
     pub fn held_monitors(&self, asking: &Thread) -> Vec<(Object, Fp)> {
-        let entries = self.held.with(|held| held.clone());
-        entries.iter().filter_map(|entry| Some((asking.handle(entry.object)?, Fp::at(entry.frame)))).collect()
+        self.held.list().into_iter().filter_map(|(object, frame)| Some((asking.handle(object)?, frame))).collect()
     }
 
     /// The monitor that this stopped thread is queued on. The handle is made in `asking`.
@@ -164,23 +80,25 @@ impl Thread {
     }
 
     /// Enters a monitor for `frame`, which is [`Fp::NONE`] for native code.
-    pub fn enter_monitor(&self, object: Object, frame: Fp) {
+    pub fn enter_monitor(&self, object: Object, frame: Fp) -> Result<()> {
+        self.reserve_entry(frame)?;
         let reentered = self.holds_monitor(object);
         if !reentered {
             self.acquire(object);
         }
-        self.record_entry(object, reentered, frame);
+        self.held.add(object.raw(), frame, reentered);
+        Ok(())
     }
 
-    pub(super) fn record_entry(&self, object: Object, reentered: bool, frame: Fp) {
-        self.held.with(|held| held.push(Held { object: object.raw(), reentered, frame: frame.address() }));
+    pub(super) fn reserve_entry(&self, frame: Fp) -> Result<()> {
+        self.held.reserve(frame).map_err(|_| self.throw_out_of_memory("no memory to hold another monitor"))
     }
 
     /// Exits a monitor that `frame` entered.
     pub fn exit_monitor(&self, object: Object, frame: Fp) -> Result<()> {
-        let entered = |entry: &Held| entry.object == object.raw() && entry.frame == frame.address();
-        match self.held.with(|held| held.iter().rposition(entered)) {
-            Some(position) => self.exit_entry(position),
+        match self.held.remove(object.raw(), frame) {
+            Some(Undone::Last) => self.release(object),
+            Some(Undone::OneOfSeveral) => {}
             None if frame == Fp::NONE => return Err(self.not_owner()),
             None => return Err(self.throw_optional(exceptions::ILLEGAL_MONITOR_STATE, None)),
         }
@@ -189,7 +107,7 @@ impl Thread {
 
     /// Runs `work` inside `object`'s monitor.
     pub fn synchronized<T>(&self, object: Object, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.enter_monitor(object, Fp::NONE);
+        self.enter_monitor(object, Fp::NONE)?;
         let result = work();
         self.exit_monitor(object, Fp::NONE)?;
         result
@@ -198,31 +116,21 @@ impl Thread {
     /// Exits every monitor that `frame` or a frame above it entered, and says how many those were.
     pub fn exit_monitors_from(&self, frame: Fp) -> usize {
         let mut count = 0;
-        let last = |held: &mut Vec<Held>| {
-            let position = held.iter().rposition(|entry| entry.frame != 0 || frame == Fp::NONE)?;
-            (held[position].frame >= frame.address()).then_some(position)
-        };
-        while let Some(position) = self.held.with(last) {
-            self.exit_entry(position);
+        while let Some((object, undone)) = self.held.pop_from(frame) {
+            if undone == Undone::Last {
+                self.scope(|| _ = self.handle(object).map(|object| self.release(object)));
+            }
             count += 1;
         }
         count
     }
 
-    fn exit_entry(&self, position: usize) {
-        let released = self.held.with(|held| {
-            let entry = held.remove(position);
-            if entry.reentered {
-                return Ref::NULL;
-            }
-            // Entries need not be undone in order: a later one then takes over.
-            match held[position..].iter_mut().find(|later| later.object == entry.object) {
-                Some(later) => later.reentered = false,
-                None => return entry.object,
-            }
-            Ref::NULL
-        });
-        self.scope(|| self.handle(released).map(|object| self.release(object)));
+    /// Exits the monitors that C code has left entered when its thread ends.
+    pub(super) fn exit_all_monitors(&self) {
+        self.exit_monitors_from(Fp::NONE);
+        for object in self.held.take_native() {
+            self.scope(|| _ = self.handle(object).map(|object| self.release(object)));
+        }
     }
 
     /// Tries for a short while to take the monitor.
@@ -282,8 +190,8 @@ impl Thread {
             return Err(self.not_owner());
         }
         self.check_interrupt(None)?;
-        if let Some(virtual_thread) = self.unmountable() {
-            return Err(self.wait_unmounted(virtual_thread, object, timeout));
+        if let Some(unmounting) = self.unmounting(0) {
+            return Err(self.wait_unmounted(unmounting, object, timeout));
         }
         let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
         let status = if timeout.is_some() { ThreadStatus::TimedWaiting } else { ThreadStatus::Waiting };

@@ -148,7 +148,7 @@ impl Thread {
 
     /// Ends the calling thread's life as a Java thread. It has no frames, and must not use `self` again.
     pub fn detach(&self) {
-        self.exit_monitors_from(Fp::NONE);
+        self.exit_all_monitors();
         CURRENT.set(None);
         self.unregister();
     }

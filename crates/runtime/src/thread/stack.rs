@@ -8,7 +8,6 @@ use std::mem::MaybeUninit;
 
 use heap::Ref;
 
-use super::monitor::Held;
 use super::{Frames, Thread};
 use crate::{Ip, Result};
 
@@ -158,31 +157,6 @@ impl Stack {
     }
 }
 
-/// Frames that were taken off a stack, with the monitors that they hold: the body of a parked continuation.
-pub struct FrozenFrames {
-    /// Starts with the header of the boundary frame that the frames stood on.
-    slots: Box<[u64]>,
-    /// The top frame's first slot, counted from the boundary frame's.
-    top: u32,
-    ip: Ip,
-    /// Here `frame` counts bytes from the boundary frame.
-    held: Vec<Held>,
-}
-
-impl FrozenFrames {
-    /// The frames, innermost first.
-    pub fn frames(&self) -> Frames {
-        Frames::starting_at(Fp(self.slots.as_ptr().cast_mut()).above(HEADER_SLOTS + self.top), self.ip)
-    }
-
-    /// Shows the collector every reference in the frames, and what keeps their classes loaded.
-    pub(crate) fn visit(&mut self, visit: &mut dyn FnMut(&mut Ref)) {
-        self.held.iter_mut().for_each(|entry| visit(&mut entry.object));
-        let top = Fp(self.slots.as_mut_ptr()).above(HEADER_SLOTS + self.top);
-        Frames::starting_at(top, self.ip).for_each(|frame| frame.visit_references(visit));
-    }
-}
-
 impl Thread {
     /// Whether a frame at `fp` is past the end of the stack.
     pub fn overflows(&self, fp: Fp) -> bool {
@@ -240,7 +214,7 @@ impl Thread {
         self.fp.set(if header.distance == 0 { Fp::NONE } else { boundary.below(header.distance) });
     }
 
-    fn nearest_boundary(&self) -> Fp {
+    pub(super) fn nearest_boundary(&self) -> Fp {
         let mut frame = self.fp.get();
         while frame.header().entry != Ip::NONE {
             frame = frame.below(frame.header().distance);
@@ -253,38 +227,5 @@ impl Thread {
         let boundary = self.nearest_boundary();
         let distance = boundary.header().distance;
         (distance != 0).then(|| boundary.below(distance))
-    }
-
-    /// Copies the frames above the nearest boundary frame, and takes their monitors along. The caller then
-    /// abandons them on the stack.
-    pub fn freeze(&self) -> FrozenFrames {
-        let (top, boundary) = (self.fp.get(), self.nearest_boundary());
-        let offset = ((top.address() - boundary.address()) / size_of::<u64>()) as u32;
-        let length = HEADER_SLOTS + offset + top.header().entry.code().map_or(0, |code| code.frame_slots);
-        let mut slots: Box<[u64]> = (0..length).map(|slot| boundary.below(HEADER_SLOTS).get(slot)).collect();
-        let bottom = FrameHeader { return_to: Ip::NONE, entry: Ip::NONE, distance: 0 };
-        Fp(slots.as_mut_ptr()).above(HEADER_SLOTS).set_header(bottom);
-        let mut held: Vec<Held> =
-            self.held.with(|held| held.extract_if(.., |entry| entry.frame > boundary.address()).collect());
-        held.iter_mut().for_each(|entry| entry.frame -= boundary.address());
-        FrozenFrames { slots, top: offset, ip: self.ip.get(), held }
-    }
-
-    /// Whether `frozen` fits on the stack above `boundary`.
-    pub fn has_room_for(&self, boundary: Fp, frozen: &FrozenFrames) -> bool {
-        !self.overflows(boundary.above(frozen.top))
-    }
-
-    /// Puts frozen frames back, on `boundary`, which is the top frame and [has room](Self::has_room_for).
-    pub fn thaw(&self, boundary: Fp, frozen: FrozenFrames) {
-        let slots = &frozen.slots[HEADER_SLOTS as usize..];
-        (0..).zip(slots).for_each(|(slot, &bits)| boundary.set(slot, bits));
-        let rebased = frozen.held.into_iter().map(|mut entry| {
-            entry.frame += boundary.address();
-            entry
-        });
-        self.held.with(|held| held.extend(rebased));
-        self.fp.set(boundary.above(frozen.top));
-        self.ip.set(frozen.ip);
     }
 }

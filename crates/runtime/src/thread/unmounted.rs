@@ -3,7 +3,7 @@
 //! Such a thread is queued by its object, and its continuation yields. When its turn comes, the library's unblocker
 //! thread schedules it again. That may also happen early, so a thread that resumes leaves the queue and tries again.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::atomic::AtomicI32;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::time::Duration;
@@ -12,8 +12,10 @@ use hashbrown::HashTable;
 use parking_lot::Mutex;
 
 use super::continuation::monitors_unmount;
-use super::monitor::{CONTENDED, mark_contended};
-use super::{Event, Fp, Thread};
+use super::held::CONTENDED;
+use super::monitor::mark_contended;
+use super::parked::ParkingSpace;
+use super::{Event, Fp, MonitorWait, Thread};
 use crate::{Global, KnownField, Object, Result, Resumption, Thrown, Value, vm, widen};
 
 const VIRTUAL_THREAD: &str = "java/lang/VirtualThread";
@@ -26,8 +28,8 @@ static ON_WAITING_LIST: KnownField = KnownField::new(VIRTUAL_THREAD, "onWaitingL
 static MONITOR: KnownField = KnownField::new(VIRTUAL_THREAD, "vmMonitor");
 /// Whether that was in `Object.wait`.
 static IN_WAIT: KnownField = KnownField::new(VIRTUAL_THREAD, "vmInWait");
-/// Whether it is in one of that monitor's queues, whose lock guards this.
-static IS_QUEUED: KnownField = KnownField::new(VIRTUAL_THREAD, "vmQueued");
+/// Its place in one of that monitor's queues, or zero. The lock of the queues guards this.
+static PLACE: KnownField = KnownField::new(VIRTUAL_THREAD, "vmPlace");
 
 // The values of `VirtualThread.state` that the VM takes part in.
 const RUNNING: i32 = 2;
@@ -38,11 +40,22 @@ const WAIT: i32 = 16;
 const TIMED_WAITING: i32 = 17;
 const TIMED_WAIT: i32 = 18;
 
-/// The unmounted threads of one monitor.
+/// The unmounted threads of one monitor, by their places. One that gives up leaves from the middle of its queue.
 struct Waiters {
     monitor: Global,
-    entering: VecDeque<Global>,
-    waiting: VecDeque<Global>,
+    entering: BTreeMap<i64, Global>,
+    waiting: BTreeMap<i64, Global>,
+    last_place: i64,
+}
+
+impl Waiters {
+    fn enqueue(&mut self, thread: VirtualThread, wait: MonitorWait) {
+        self.last_place += 1;
+        thread.set(&MONITOR, self.monitor.object());
+        thread.set(&PLACE, self.last_place);
+        let queue = if wait == MonitorWait::Entering { &mut self.entering } else { &mut self.waiting };
+        queue.insert(self.last_place, Global::new(thread.1));
+    }
 }
 
 /// The monitors that have unmounted threads, by identity hash.
@@ -59,7 +72,7 @@ fn hash_of(monitor: Object) -> u64 {
 
 /// The fields of a virtual thread. Its class is loaded, so looking one up neither throws nor collects.
 #[derive(Clone, Copy)]
-pub(super) struct VirtualThread<'a>(&'a Thread, Object);
+struct VirtualThread<'a>(&'a Thread, Object);
 
 impl VirtualThread<'_> {
     fn get(self, field: &KnownField) -> Value {
@@ -76,20 +89,18 @@ impl VirtualThread<'_> {
         let state = unsafe { AtomicI32::from_ptr(self.1.raw().pointer(offset.bytes())) };
         _ = state.compare_exchange(from, to, SeqCst, SeqCst);
     }
-
-    /// Notes that the thread is about to be queued on `monitor`.
-    fn queue_entry(self, monitor: Object) -> Global {
-        self.set(&MONITOR, monitor);
-        self.set(&IS_QUEUED, true);
-        Global::new(self.1)
-    }
 }
 
 impl UnmountedQueues {
     fn with<T>(&mut self, monitor: Object, work: impl FnOnce(&mut Waiters) -> T) -> T {
         let is_same = |waiters: &Waiters| waiters.monitor.object() == monitor;
         let entry = self.0.entry(hash_of(monitor), is_same, |waiters| hash_of(waiters.monitor.object()));
-        let empty = || Waiters { monitor: Global::new(monitor), entering: VecDeque::new(), waiting: VecDeque::new() };
+        let empty = || Waiters {
+            monitor: Global::new(monitor),
+            entering: BTreeMap::new(),
+            waiting: BTreeMap::new(),
+            last_place: 0,
+        };
         let mut entry = entry.or_insert_with(empty);
         let result = work(entry.get_mut());
         if entry.get().entering.is_empty() && entry.get().waiting.is_empty() {
@@ -102,8 +113,8 @@ impl UnmountedQueues {
     pub(super) fn unblock_next(&mut self, thread: &Thread, monitor: Object) -> bool {
         !self.0.is_empty()
             && self.with(monitor, |waiters| {
-                if let Some(next) = waiters.entering.pop_front() {
-                    VirtualThread(thread, next.object()).set(&IS_QUEUED, false);
+                if let Some((_, next)) = waiters.entering.pop_first() {
+                    VirtualThread(thread, next.object()).set(&PLACE, 0_i64);
                     let Unblocked(list, filled) = &vm().wait_queues.unblocked;
                     list.lock().push_back(next);
                     filled.raise();
@@ -118,16 +129,24 @@ impl UnmountedQueues {
             return;
         }
         self.with(monitor, |waiters| {
-            for next in waiters.waiting.drain(..count.min(waiters.waiting.len())) {
+            for _ in 0..count {
+                let Some((_, next)) = waiters.waiting.pop_first() else { break };
                 let notified = VirtualThread(thread, next.object());
                 notified.set(&NOTIFIED, true);
                 notified.change_state(WAIT, BLOCKED);
                 notified.change_state(TIMED_WAIT, BLOCKED);
                 monitor.raw().status().fetch_or(CONTENDED, Relaxed);
-                waiters.entering.push_back(next);
+                waiters.enqueue(notified, MonitorWait::Entering);
             }
         });
     }
+}
+
+/// A virtual thread that is ready to give up its carrier.
+pub(super) struct Unmounting<'a> {
+    owner: VirtualThread<'a>,
+    continuation: Object,
+    space: ParkingSpace,
 }
 
 impl Thread {
@@ -138,20 +157,22 @@ impl Thread {
         (owner.get(&CONTINUATION).object() == Some(continuation) && owner.get(&STATE).int() == RUNNING).then_some(owner)
     }
 
-    pub(super) fn unmountable(&self) -> Option<(VirtualThread<'_>, Object)> {
+    /// What it takes to unmount the running virtual thread. One whose frames have no room keeps its carrier.
+    pub(super) fn unmounting(&self, new_monitors: usize) -> Option<Unmounting<'_>> {
         let continuation = self.yieldable_continuation().ok()?;
-        Some((self.owner_of(continuation)?, continuation))
+        Some(Unmounting { owner: self.owner_of(continuation)?, continuation, space: self.parking_space(new_monitors)? })
     }
 
     /// [`Self::enter_monitor`] for an instruction. A virtual thread that has to wait yields instead, and is
     /// [resumed](Resumption::Entered) once it has the monitor.
     pub fn enter_monitor_or_yield(&self, object: Object, frame: Fp) -> Result<()> {
-        let Some((owner, continuation)) = self.unmountable().filter(|_| !self.holds_monitor(object)) else {
-            self.enter_monitor(object, frame);
-            return Ok(());
+        let may_wait = self.is_in_continuation() && !self.holds_monitor(object);
+        let Some(Unmounting { owner, continuation, space }) = may_wait.then(|| self.unmounting(1)).flatten() else {
+            return self.enter_monitor(object, frame);
         };
-        self.record_entry(object, false, frame);
-        if self.acquire_or_queue(owner, object) { Ok(()) } else { Err(self.yield_continuation(continuation)) }
+        self.reserve_entry(frame)?;
+        self.held.add(object.raw(), frame, false);
+        if self.acquire_or_queue(owner, object) { Ok(()) } else { Err(self.yield_into(continuation, space)) }
     }
 
     /// Returns whether the monitor was acquired. Otherwise the caller must unmount the thread.
@@ -160,7 +181,7 @@ impl Thread {
             let mut queue = self.queue_of(monitor);
             if mark_contended(monitor.raw()) {
                 owner.set(&STATE, BLOCKING);
-                queue.unmounted.with(monitor, |waiters| waiters.entering.push_back(owner.queue_entry(monitor)));
+                queue.unmounted.with(monitor, |waiters| waiters.enqueue(owner, MonitorWait::Entering));
                 return false;
             }
         }
@@ -170,7 +191,7 @@ impl Thread {
     /// The first half of `Object.wait`; [`Self::regain_monitor`] is the second.
     pub(super) fn wait_unmounted(
         &self,
-        (owner, continuation): (VirtualThread, Object),
+        Unmounting { owner, continuation, space }: Unmounting,
         monitor: Object,
         timeout: Option<Duration>,
     ) -> Thrown {
@@ -178,10 +199,9 @@ impl Thread {
         owner.set(&NOTIFIED, false);
         owner.set(&TIMEOUT, timeout.map_or(0, |timeout| timeout.as_millis() as i64));
         owner.set(&STATE, if timeout.is_some() { TIMED_WAITING } else { WAITING });
-        let entry = owner.queue_entry(monitor);
-        self.queue_of(monitor).unmounted.with(monitor, |waiters| waiters.waiting.push_back(entry));
+        self.queue_of(monitor).unmounted.with(monitor, |waiters| waiters.enqueue(owner, MonitorWait::Waiting));
         self.release(monitor);
-        self.yield_continuation(continuation)
+        self.yield_into(continuation, space)
     }
 
     /// How a continuation goes on, or `None` if it must go on waiting for a monitor.
@@ -189,13 +209,10 @@ impl Thread {
         let awaited = self.owner_of(continuation).and_then(|owner| Some((owner, owner.get(&MONITOR).object()?)));
         let Some((owner, monitor)) = awaited else { return Some(Resumption::Return) };
         let mut queue = self.queue_of(monitor);
-        if owner.get(&IS_QUEUED).int() != 0 {
-            owner.set(&IS_QUEUED, false);
-            queue.unmounted.with(monitor, |Waiters { waiting, entering, .. }| {
-                let remove =
-                    |list: &mut VecDeque<Global>| list.remove(list.iter().position(|it| it.object() == owner.1)?);
-                remove(waiting).or_else(|| remove(entering))
-            });
+        let place = owner.get(&PLACE).bits() as i64;
+        if place != 0 {
+            owner.set(&PLACE, 0_i64);
+            queue.unmounted.with(monitor, |waiters| waiters.waiting.remove(&place).or(waiters.entering.remove(&place)));
         }
         drop(queue);
         if !self.acquire_or_queue(owner, monitor) {
