@@ -7,7 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 use parking_lot::Mutex;
 
 use crate::error::{ReadError, checked_size};
@@ -26,7 +26,10 @@ struct State {
     opened: Vec<Arc<Entry>>,
     /// The next to open is last.
     unopened: Vec<Element>,
-    seen_urls: HashSet<String>,
+    /// What has become of each URL that a search has reached.
+    reached: HashMap<String, Reached>,
+    /// The files of jars that [another reader](ClassPath::share_file) has opened, and no search has reached yet.
+    shared_files: HashMap<String, Arc<File>>,
     skipped: Vec<ReadError>,
     /// Whether the entries opened from now on [may be shadowed](Entry::may_be_shadowed).
     is_in_doubt: bool,
@@ -38,8 +41,23 @@ struct State {
 
 enum Element {
     Path(PathBuf),
-    /// From a manifest's `Class-Path`.
     Url(String),
+}
+
+enum Reached {
+    Opened(Arc<Entry>),
+    Missing,
+    Unreadable,
+}
+
+/// What a second reader of a class path must know to see the same jar.
+pub enum JarState {
+    /// It may open the URL as it is.
+    AtItsPath,
+    /// There was no file when a search first got there, so there is none for good.
+    Missing,
+    /// The jar in use has been deleted or replaced, and can be opened only by this path.
+    Displaced(PathBuf),
 }
 
 /// One directory or jar of a class path.
@@ -60,26 +78,64 @@ pub struct Found {
 }
 
 impl ClassPath {
-    /// The application's class path, from a value of `java.class.path`: an empty element is the working
-    /// directory, and a jar's `Class-Path` follows that jar. `feature_version` selects in multi-release jars.
+    /// A class path as the user writes it: an empty element is the working directory, and a jar's `Class-Path`
+    /// follows that jar. `feature_version` selects in multi-release jars.
     pub fn new(path: impl AsRef<OsStr>, feature_version: u32) -> Self {
-        let mut unopened: Vec<_> = std::env::split_paths(&path).map(Element::Path).collect();
+        Self::of_elements(std::env::split_paths(&path).map(Element::Path).collect(), feature_version)
+    }
+
+    /// The same from `file:` URLs, of which a directory's ends with a slash.
+    pub fn of_urls(urls: Vec<String>, feature_version: u32) -> Self {
+        Self::of_elements(urls.into_iter().map(Element::Url).collect(), feature_version)
+    }
+
+    /// A path for the boot loader (`-Xbootclasspath/a`), to which manifests and empty elements mean nothing.
+    /// As on HotSpot, all of it is opened at once.
+    pub fn boot(path: impl AsRef<OsStr>) -> Self {
+        let elements = std::env::split_paths(&path).filter(|path| path != "").map(Element::Path).collect();
+        let boot = Self { follows_manifests: false, ..Self::of_elements(elements, 0) };
+        boot.entries().for_each(drop);
+        boot
+    }
+
+    /// The directory or jar of one module, given by its location, and its file if that is open already.
+    /// A `jmod` file or any other URL gives no classes.
+    pub fn module(url: &str, file: Option<Arc<File>>, feature_version: u32) -> Self {
+        let url = file_url::resolve("", url).filter(|_| url.starts_with("file:/"));
+        let module = Self { follows_manifests: false, ..Self::of_urls(Vec::from_iter(url.clone()), feature_version) };
+        module.state.lock().shared_files.extend(url.zip(file));
+        module
+    }
+
+    fn of_elements(mut unopened: Vec<Element>, feature_version: u32) -> Self {
         unopened.reverse();
         Self { feature_version, follows_manifests: true, state: Mutex::new(State { unopened, ..State::default() }) }
     }
 
-    /// A path for the boot loader (`-Xbootclasspath/a`), to which manifests and empty elements mean nothing.
-    pub fn boot(path: impl AsRef<OsStr>) -> Self {
-        let mut boot = Self { follows_manifests: false, ..Self::new(path, 0) };
-        boot.state.get_mut().unopened.retain(|element| !matches!(element, Element::Path(path) if path == ""));
-        boot
+    /// Answers a second reader that is about to open `url`.
+    pub fn jar_state(&self, url: &str) -> JarState {
+        let mut state = self.state.lock();
+        match state.reached.get(url) {
+            Some(Reached::Opened(entry)) => {
+                entry.jar().and_then(Jar::path_if_displaced).map_or(JarState::AtItsPath, JarState::Displaced)
+            }
+            Some(Reached::Missing) => JarState::Missing,
+            None if is_missing_jar(url) => {
+                state.reached.insert(url.to_owned(), Reached::Missing);
+                JarState::Missing
+            }
+            Some(Reached::Unreadable) | None => JarState::AtItsPath,
+        }
     }
 
-    /// The directory or jar of one module, given by its location. A `jmod` file or any other URL gives no classes.
-    pub fn module(url: &str, feature_version: u32) -> Self {
-        let unopened =
-            Vec::from_iter(file_url::resolve("", url).filter(|_| url.starts_with("file:/")).map(Element::Url));
-        Self { feature_version, follows_manifests: false, state: Mutex::new(State { unopened, ..State::default() }) }
+    /// Reads the jar at `url` through a second reader's `file`, instead of opening it or keeping it open itself.
+    pub fn share_file(&self, url: &str, file: Arc<File>) {
+        let mut state = self.state.lock();
+        match state.reached.get(url) {
+            Some(Reached::Opened(entry)) => _ = entry.jar().inspect(|jar| jar.share_file(file)),
+            Some(Reached::Missing | Reached::Unreadable) => {}
+            None => _ = state.shared_files.insert(url.to_owned(), file),
+        }
     }
 
     /// The first class with this internal name, such as `com/example/Main`.
@@ -112,7 +168,6 @@ impl ClassPath {
                 let element = state.unopened.pop()?;
                 if let Err(error) = state.open(element, self) {
                     log::debug!("skipped on the class path: {error}");
-                    state.is_in_doubt |= error.path.exists();
                     state.skipped.push(error);
                 }
             }
@@ -144,10 +199,10 @@ impl State {
             }
             Element::Url(url) => (file_url::to_path(&url), url),
         };
-        if !self.seen_urls.insert(url.clone()) {
+        if self.reached.contains_key(&url) {
             return Ok(());
         }
-        let jar = if url.ends_with('/') { None } else { Some(Jar::open(&path)?) };
+        let jar = if url.ends_with('/') { None } else { Some(self.open_jar(&path, &url)?) };
         if let Some(more) =
             jar.as_ref().filter(|_| class_path.follows_manifests).and_then(|jar| jar.attribute("Class-Path"))
         {
@@ -156,7 +211,10 @@ impl State {
         }
         let (index, may_be_shadowed) = (self.opened.len(), self.is_in_doubt);
         match &jar {
-            None => self.directories.push(index),
+            None => {
+                self.is_in_doubt |= !path.as_os_str().is_ascii() && !path.exists();
+                self.directories.push(index);
+            }
             Some(jar) => {
                 self.is_in_doubt |= class_path.feature_version == 17 && jar.contains("META-INF/INDEX.LIST");
                 for folder in jar.folders() {
@@ -165,9 +223,29 @@ impl State {
                 }
             }
         }
-        self.opened.push(Arc::new(Entry { path, url, index, may_be_shadowed, jar }));
+        let entry = Arc::new(Entry { path, url: url.clone(), index, may_be_shadowed, jar });
+        self.reached.insert(url, Reached::Opened(Arc::clone(&entry)));
+        self.opened.push(entry);
         Ok(())
     }
+
+    fn open_jar(&mut self, path: &Path, url: &str) -> Result<Jar, ReadError> {
+        let opened = match self.shared_files.remove(url) {
+            Some(file) => Jar::of_file(path, file),
+            None => Jar::open(path),
+        };
+        opened.inspect_err(|_| {
+            let is_missing = is_missing_jar(url);
+            self.is_in_doubt |= !is_missing;
+            self.reached.insert(url.to_owned(), if is_missing { Reached::Missing } else { Reached::Unreadable });
+        })
+    }
+}
+
+/// A name beyond ASCII does not count: in a locale other than UTF-8, the JDK turns it into other bytes.
+fn is_missing_jar(url: &str) -> bool {
+    let path = file_url::to_path(url);
+    !url.ends_with('/') && path.as_os_str().is_ascii() && !path.exists()
 }
 
 impl Entry {

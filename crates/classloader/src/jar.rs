@@ -1,12 +1,13 @@
 //! A jar file. The `zip` crate reads its directory; entries are then read by position, from any thread.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Cursor};
-use std::os::unix::fs::FileExt;
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use byteorder::{ByteOrder, LittleEndian};
+use parking_lot::RwLock;
 use zip::{CompressionMethod, ZipArchive};
 
 use crate::error::{ReadError, checked_size};
@@ -23,7 +24,7 @@ const BASE_VERSION: u32 = 8;
 /// An open jar.
 pub struct Jar {
     path: PathBuf,
-    file: File,
+    file: RwLock<Arc<File>>,
     directory: ZipArchive<io::Empty>,
     meta_inf: MetaInf,
     manifest: OnceLock<Result<Option<Manifest>, ReadError>>,
@@ -63,20 +64,39 @@ impl MetaInf {
 impl Jar {
     /// Opens a jar and reads its directory.
     pub fn open(path: &Path) -> Result<Self, ReadError> {
-        let damaged = |cause: &dyn std::error::Error| ReadError::new(path, format_args!("not a valid jar: {cause}"));
         let file = File::open(path).map_err(|error| ReadError::new(path, error))?;
+        Self::of_file(path, Arc::new(file))
+    }
+
+    /// Reads the directory of the jar that was opened at `path`.
+    pub(crate) fn of_file(path: &Path, file: Arc<File>) -> Result<Self, ReadError> {
+        let damaged = |cause: &dyn std::error::Error| ReadError::new(path, format_args!("not a valid jar: {cause}"));
         // The mapping is dropped again, so that a jar rebuilt while the program runs cannot fault the VM.
         let mapping = Mapping::new(&file, None).map_err(|error| damaged(&error))?;
         let metadata = ZipArchive::new(Cursor::new(&*mapping)).map_err(|error| damaged(&error))?.metadata();
         // SAFETY: the reader must match the metadata only for reading entries, which is never done through it.
         let directory = unsafe { ZipArchive::unsafe_new_with_metadata(io::empty(), metadata) };
         let meta_inf = MetaInf::scan(directory.file_names_raw());
-        Ok(Self { path: path.to_owned(), file, directory, meta_inf, manifest: OnceLock::new() })
+        Ok(Self { path: path.to_owned(), file: RwLock::new(file), directory, meta_inf, manifest: OnceLock::new() })
     }
 
     /// The path that it was opened by.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// A path that leads to its file, if its own does not any more.
+    pub(crate) fn path_if_displaced(&self) -> Option<PathBuf> {
+        let file = self.file.read();
+        (!is_same_file(file.metadata(), self.path.metadata())).then(|| os::process::path_of(&file))
+    }
+
+    /// Reads through `other` from now on, if that is the same file, and closes its own descriptor.
+    pub(crate) fn share_file(&self, other: Arc<File>) {
+        let mut file = self.file.write();
+        if is_same_file(file.metadata(), other.metadata()) {
+            *file = other;
+        }
     }
 
     /// The names of its entries, in the order of its directory. Those that are not UTF-8 are left out.
@@ -169,14 +189,15 @@ impl Jar {
     /// The `size` bytes behind the local header at `header_start`, which ends with a name and extra fields.
     fn read_stored(&self, header_start: u64, size: u64) -> Result<Vec<u8>, String> {
         let mut header = [0; LOCAL_HEADER_SIZE];
-        self.file.read_exact_at(&mut header, header_start).map_err(describe)?;
+        let file = self.file.read();
+        file.read_exact_at(&mut header, header_start).map_err(describe)?;
         if !header.starts_with(LOCAL_HEADER_MAGIC) {
             return Err(format!("its header at byte {header_start} is damaged"));
         }
         let length_at = |offset: usize| u64::from(LittleEndian::read_u16(&header[offset..]));
         let data_start = header_start + LOCAL_HEADER_SIZE as u64 + length_at(26) + length_at(28);
         let mut stored = vec![0; checked_size(size)?];
-        self.file.read_exact_at(&mut stored, data_start).map_err(describe)?;
+        file.read_exact_at(&mut stored, data_start).map_err(describe)?;
         Ok(stored)
     }
 }
@@ -184,6 +205,10 @@ impl Jar {
 /// An entry's name up to and including its last slash.
 pub(crate) fn folder_of(name: &[u8]) -> &[u8] {
     &name[..name.iter().rposition(|&byte| byte == b'/').map_or(0, |slash| slash + 1)]
+}
+
+fn is_same_file(one: io::Result<Metadata>, other: io::Result<Metadata>) -> bool {
+    matches!((one, other), (Ok(one), Ok(other)) if (one.dev(), one.ino()) == (other.dev(), other.ino()))
 }
 
 fn describe(error: io::Error) -> String {

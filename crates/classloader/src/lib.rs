@@ -22,7 +22,7 @@ mod mapping;
 mod overwrite;
 
 pub use changes::Change;
-pub use class_path::{ClassPath, Entry, Found, expand_wildcards};
+pub use class_path::{ClassPath, Entry, Found, JarState, expand_wildcards};
 pub use error::{MAX_ENTRY_SIZE, ReadError};
 pub use image::{Image, Resource};
 pub use jar::Jar;

@@ -34,8 +34,13 @@ pub use lang::os_thread::tune_allocator;
 pub struct Natives;
 
 /// Every native that is written in Rust.
-const TABLES: &[&[&[declare::ClassNatives]]] =
-    &[lang::TABLES, reflect::TABLES, invoke::TABLES, management::TABLES, &[unsupported::NATIVES]];
+const TABLES: &[&[&[declare::ClassNatives]]] = &[
+    lang::TABLES,
+    reflect::TABLES,
+    invoke::TABLES,
+    management::TABLES,
+    &[builtin_loaders::NATIVES, unsupported::NATIVES],
+];
 
 /// The Rust function for a native method of the JDK, if there is one.
 pub fn builtin(class: &[u8], name: &[u8], descriptor: &[u8]) -> Option<Native> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use classfile::mutf8;
-use classloader::Jar;
+use classloader::{ClassPath, Jar};
 use runtime::{Class, KnownMethod, Loader, Result, Thread, vm};
 
 use super::main_method::Main;
@@ -30,7 +30,7 @@ pub fn system_loader(thread: &Thread) -> Result<&'static Loader> {
 
 /// The `main` that starts `program`.
 pub fn find_main(thread: &Thread, program: &Program) -> std::result::Result<Main, Failed> {
-    let name = ClassName::of(program)?;
+    let name = ClassName::of(thread, program)?;
     if let Some(main) = name.try_quickly(thread, |class| Main::if_ordinary(thread, class)) {
         return Ok(main);
     }
@@ -45,7 +45,7 @@ pub fn load(thread: &Thread, program: &Program) -> std::result::Result<&'static 
             format!("Error: --method needs a compiled class\nhint: first run javac -d out {}", file.display());
         return Err(Failed::Refused(message));
     }
-    let name = ClassName::of(program)?;
+    let name = ClassName::of(thread, program)?;
     let quick = name.try_quickly(thread, |class| Ok(Some(class)));
     Ok(quick.map_or_else(|| name.with_hints(|| standard_launcher::load_main_class(thread, program)), Ok)?)
 }
@@ -80,10 +80,12 @@ struct ClassName {
 }
 
 impl ClassName {
-    fn of(program: &Program) -> std::result::Result<Self, Failed> {
+    fn of(thread: &Thread, program: &Program) -> std::result::Result<Self, Failed> {
         let (typed, is_special) = match program {
             Program::Class(name) => (Some(name.to_string_lossy().into_owned()), false),
-            Program::Jar(path) => read_manifest(path).map_err(Failed::Refused)?,
+            Program::Jar(path) => {
+                read_manifest(path, natives::application_class_path(thread)?).map_err(Failed::Refused)?
+            }
             Program::Module(_) | Program::Source(_) => (None, true),
         };
         // The locale decides what other bytes mean.
@@ -107,14 +109,14 @@ impl ClassName {
 }
 
 /// The jar's `Main-Class`, and whether it has [`SPECIAL_ATTRIBUTES`].
-fn read_manifest(path: &OsStr) -> std::result::Result<(Option<String>, bool), String> {
+fn read_manifest(path: &OsStr, class_path: Option<&ClassPath>) -> std::result::Result<(Option<String>, bool), String> {
     let name = path.display();
     if !Path::new(path).exists() {
         return Err(format!("Error: Unable to access jarfile {name}"));
     }
     let corrupt = |error| format!("Error: Invalid or corrupt jarfile {name}\nhint: {error}");
     // The jar is the whole class path, where it will stay open.
-    let entry = natives::application_class_path().entries().next();
+    let entry = class_path.and_then(|class_path| class_path.entries().next());
     let reopened;
     let jar = match entry.as_ref().and_then(|entry| entry.jar()) {
         Some(jar) => jar,

@@ -1,12 +1,14 @@
 //! Jars of every make, and what a class can learn of where it came from.
 
+use std::fs;
 use std::io::Cursor;
+use std::os::unix::fs::symlink;
 
 use testkit::{Jdk, Run};
 use zip::CompressionMethod;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use crate::project::{MANIFEST, Project, jar, write_jar};
+use crate::project::{MANIFEST, Project, jar, rjvm_path, write_jar};
 
 const MAIN: &str = r#"
 package app;
@@ -138,5 +140,98 @@ fn damaged_jars_are_named() {
     for name in ["no-main.jar", "bad-manifest.jar", "cut.jar", "empty.jar", "scratched.jar", "out"] {
         let (_, rjvm) = project.agree(1, &format!("-jar {name}"));
         assert!(rjvm.stderr.contains(name), "{rjvm}");
+    }
+}
+
+/// Runs each argument as a command, and prints what a program can see.
+const CHANGES: &str = r#"
+package app;
+
+import java.nio.file.*;
+import java.util.*;
+
+public class Changes {
+    public static void main(String[] commands) throws Exception {
+        ClassLoader loader = ClassLoader.getSystemClassLoader();
+        for (String command : commands) {
+            String[] words = command.split(",");
+            switch (words[0]) {
+                case "delete" -> Files.delete(Path.of(words[1]));
+                case "move" -> Files.move(Path.of(words[1]), Path.of(words[2]), StandardCopyOption.REPLACE_EXISTING);
+                case "find" -> System.out.println(Collections.list(loader.getResources(words[1])));
+                case "count" -> System.out.println(Collections.list(loader.getResources(words[1])).size());
+                default -> {
+                    try {
+                        Class<?> type = Class.forName(words[1]);
+                        System.out.println(List.of(type.getDeclaredFields()));
+                        System.out.println(type.getProtectionDomain().getCodeSource());
+                    } catch (ClassNotFoundException e) {
+                        System.out.println(e);
+                    }
+                }
+            }
+        }
+    }
+}"#;
+
+fn changing_project(jdk: &'static Jdk) -> Project {
+    let old = "package lib; class A { int old; } class B { int old; }";
+    let project = Project::new(jdk, &[("Changes.java", CHANGES), ("A.java", old)]);
+    project.compile("newer", &[("A.java", "package lib; class A { int young; } class B {} class C {}")], &[]);
+    pack(&project, "main.jar", "", &["app/Changes"]);
+    project
+}
+
+#[test]
+fn a_jar_in_use_stays_the_same_jar() {
+    for jdk in Jdk::all() {
+        let project = changing_project(jdk);
+        let [a, b, c] = ["A", "B", "C"].map(|name| project.read(&format!("newer/lib/{name}.class")));
+        let newer = jar(&[("lib/A.class", &a), ("lib/B.class", &b), ("lib/C.class", &c), ("new.txt", b"")]);
+        let look = "load,lib.B load,lib.C find,new.txt find,lib/B.class find,more.txt";
+        let class_path = "-cp main.jar:lib.jar app.Changes";
+        for line in [
+            format!("{class_path} load,lib.A delete,lib.jar {look}"),
+            format!("{class_path} load,lib.A move,new.jar,lib.jar {look}"),
+            format!("{class_path} find,none move,new.jar,lib.jar {look}"),
+            format!("{class_path} load,lib.A find,none delete,lib.jar {look}"),
+            // A jar that no search has reached is not in use.
+            format!("{class_path} move,new.jar,lib.jar {look}"),
+            format!("-cp main.jar:late.jar:lib.jar app.Changes load,lib.A move,new.jar,late.jar {look}"),
+            format!("-cp main.jar:late.jar:lib.jar app.Changes find,none move,new.jar,late.jar {look}"),
+            format!("-cp main.jar:link.jar app.Changes move,new.jar,link.jar {look}"),
+            format!("-p lib.jar --add-modules lib -cp main.jar app.Changes load,lib.A move,new.jar,lib.jar {look}"),
+        ] {
+            let [java, rjvm] = [jdk.bin("java"), rjvm_path()].map(|vm| {
+                pack(&project, "lib.jar", "Class-Path: more/\n", &["lib/A", "lib/B"]);
+                project.write("more/more.txt", "");
+                project.write("new.jar", &newer);
+                ["late.jar", "link.jar"].iter().for_each(|name| _ = fs::remove_file(project.path(name)));
+                symlink("lib.jar", project.path("link.jar")).unwrap();
+                project.command(&vm, &line).run_ok().stdout
+            });
+            assert_eq!(rjvm, java, "JDK {}: {line}", jdk.version);
+        }
+    }
+}
+
+#[test]
+fn the_class_path_is_relative_to_user_dir() {
+    let project = changing_project(Jdk::newest());
+    pack(&project, "lib.jar", "", &["lib/A"]);
+    let line = format!("-Duser.dir={} -cp ../main.jar:.:lib.jar app.Changes", project.path("newer").display());
+    project.agree(0, &format!("{line} load,lib.A find,lib/A.class"));
+}
+
+#[test]
+fn a_jar_takes_one_file_descriptor() {
+    let project = changing_project(Jdk::newest());
+    (0..150).for_each(|number| project.write(&format!("many/{number}.jar"), jar(&[("mark", b"")])));
+    pack(&project, "last.jar", "", &["lib/A"]);
+    for commands in ["load,lib.A count,mark", "count,mark load,lib.A"] {
+        let script = format!("-c 'ulimit -n 200; exec \"$0\" -cp main.jar:many/*:last.jar app.Changes {commands}'");
+        let [java, rjvm] = [project.jdk.bin("java"), rjvm_path()]
+            .map(|vm| project.command("/bin/sh".as_ref(), &script).arg(vm).run_ok().stdout);
+        assert_eq!(rjvm, java);
     }
 }

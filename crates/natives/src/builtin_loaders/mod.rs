@@ -6,6 +6,8 @@
 //!
 //! Whatever is unusual (a signed jar, a patched module, a security manager, a missing class) is left to `loadClass`.
 
+mod class_paths;
+
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
@@ -17,11 +19,13 @@ use runtime::{
     dotted, exceptions, package_of, vm,
 };
 
+pub(crate) use class_paths::NATIVES;
+pub use class_paths::application_class_path;
+
 const LOADER: &str = "java/lang/ClassLoader";
 const BUILTIN: &str = "jdk/internal/loader/BuiltinClassLoader";
 
 static SYSTEM: KnownClass = KnownClass::new("java/lang/System");
-static URL: KnownClass = KnownClass::new("java/net/URL");
 static CODE_SOURCE: KnownClass = KnownClass::new("java/security/CodeSource");
 static PARENT: KnownField = KnownField::new(LOADER, "parent");
 static LOADING_LOCK: KnownMethod =
@@ -76,14 +80,6 @@ type PackageSource = (Vec<u8>, Option<usize>);
 /// The protection domain of each package that a class has been defined in.
 static DOMAINS: LazyLock<Mutex<Map<PackageSource, Global>>> = LazyLock::new(Mutex::default);
 
-/// The directories and jars of `java.class.path`.
-pub fn application_class_path() -> &'static ClassPath {
-    static CLASS_PATH: LazyLock<ClassPath> = LazyLock::new(|| {
-        ClassPath::new(vm().options.property("java.class.path").unwrap_or_default(), vm().jdk.feature_version())
-    });
-    &CLASS_PATH
-}
-
 /// What `loader.loadClass(name)` would return, or `None` if it has to be asked.
 pub fn load(thread: &Thread, loader: &'static Loader, name: &[u8]) -> Result<Option<&'static Class>> {
     if !loader.is_permanent || !is_usual_run(thread)? {
@@ -96,16 +92,14 @@ pub fn load(thread: &Thread, loader: &'static Loader, name: &[u8]) -> Result<Opt
     }
     let parent = Loader::of(thread, PARENT.read(thread, object_of(thread, loader))?.object());
     if let Some(module) = loader.named_module_of(package).or_else(|| parent.named_module_of(package)) {
-        return define(thread, module.loader, name, || read_from_module(module, name));
+        return define(thread, module.loader, name, |binary_name| read_from_module(thread, module, name, binary_name));
     }
-    let options = &vm().options;
-    let runs_module_alone = options.property("jdk.module.main").is_some()
-        && options.property("java.class.path").is_none_or(|path| path.is_empty());
-    if loader.is_privileged() || runs_module_alone {
+    if loader.is_privileged() {
         return Ok(None);
     }
+    let Some(class_path) = application_class_path(thread)? else { return Ok(None) };
     match boot.load(thread, name)? {
-        None => define(thread, loader, name, || read_from_class_path(name)),
+        None => define(thread, loader, name, |_| Ok(read_from_class_path(class_path, name))),
         appended => Ok(appended),
     }
 }
@@ -132,32 +126,31 @@ struct Read {
 /// `None` if the class is not there, or is one for the library to read.
 type Reading = std::result::Result<Option<Read>, ReadError>;
 
-fn read_from_class_path(name: &[u8]) -> Reading {
-    let found = application_class_path().find_class(&mutf8::to_string_lossy(name))?;
+fn read_from_class_path(class_path: &ClassPath, name: &[u8]) -> Reading {
+    let found = class_path.find_class(&mutf8::to_string_lossy(name))?;
     Ok(found.map(|Found { bytes, entry }| Read { bytes, url: entry.url().to_owned(), entry: Some(entry) }))
 }
 
-fn read_from_module(module: &Module, name: &[u8]) -> Reading {
-    static OPENED: LazyLock<Mutex<Map<String, ClassPath>>> = LazyLock::new(Mutex::default);
-    let Some(url) = module.details.lock().1.clone() else { return Ok(None) };
+fn read_from_module(thread: &Thread, module: &Module, name: &[u8], binary_name: Object) -> Result<Reading> {
+    let Some(url) = module.details.lock().1.clone() else { return Ok(Ok(None)) };
     let name = mutf8::to_string_lossy(name);
     let bytes = if url.starts_with("jrt:") {
         let found = module.name().and_then(|module| vm().image.class_in(module, &name));
-        found.map(|resource| vm().image.read(&resource)).transpose()?
+        found.map(|resource| vm().image.read(&resource)).transpose()
     } else {
-        let mut opened = OPENED.lock();
-        let path = opened.entry_ref(&url).or_insert_with(|| ClassPath::module(&url, vm().jdk.feature_version()));
-        path.find_class(&name)?.filter(|found| !found.entry.jar().is_some_and(Jar::is_signed)).map(|found| found.bytes)
+        let path = class_paths::module_path(thread, object_of(thread, module.loader), binary_name, &url)?;
+        let is_unsigned = |found: &Found| !found.entry.jar().is_some_and(Jar::is_signed);
+        path.find_class(&name).map(|found| found.filter(is_unsigned).map(|found| found.bytes))
     };
-    Ok(bytes.map(|bytes| Read { bytes, entry: None, url }))
+    Ok(bytes.map(|bytes| bytes.map(|bytes| Read { bytes, entry: None, url })))
 }
 
-/// Reads and defines a class, under the lock that `loadClass` takes for its name.
+/// Reads a class, given its binary name, and defines it, under the lock that `loadClass` takes for its name.
 fn define(
     thread: &Thread,
     loader: &'static Loader,
     name: &[u8],
-    read: impl FnOnce() -> Reading,
+    read: impl FnOnce(Object) -> Result<Reading>,
 ) -> Result<Option<&'static Class>> {
     let (this, binary_name) = (object_of(thread, loader), thread.new_string(&dotted(name))?);
     let lock = LOADING_LOCK.call(thread, &[this.into(), binary_name.into()])?.object().unwrap_or(this);
@@ -165,7 +158,7 @@ fn define(
         if let Some(class) = loader.find_loaded(name) {
             return Ok(Some(class));
         }
-        let Read { bytes, entry, url } = match read() {
+        let Read { bytes, entry, url } = match read(binary_name)? {
             Ok(Some(read)) => read,
             // The library has no limit, and would inflate all of it.
             Err(error) if error.exceeds_limit() => return Err(thread.throw(exceptions::CLASS_FORMAT, error)),
@@ -211,13 +204,7 @@ fn prepare_package(
         Some(entry) => {
             let Some(manifest) = manifest_if_usual(entry) else { return Ok(None) };
             let (scheme, path) = entry.url().split_once(':').expect("a URL has a scheme");
-            let parts = [scheme, "", path].map(|part| thread.new_string(part).map(Value::from));
-            let parts = parts.into_iter().collect::<Result<Vec<_>>>()?;
-            let url = thread.construct(
-                URL.get(thread)?,
-                "(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;)V",
-                &parts,
-            )?;
+            let url = class_paths::new_url(thread, scheme, path, Value::NULL)?;
             if !define_package(thread, this, package_of(name), manifest, url)? {
                 return Ok(None);
             }
