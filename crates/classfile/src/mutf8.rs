@@ -16,7 +16,9 @@ fn first_unit(bytes: &[u8]) -> Option<(u16, usize)> {
     }
 }
 
-fn encoded_length(unit: u16) -> usize {
+/// How many bytes a code unit takes.
+#[inline]
+pub fn encoded_length(unit: u16) -> usize {
     match unit {
         0x01..=0x7F => 1,
         0 | 0x80..=0x7FF => 2,
@@ -33,19 +35,22 @@ pub fn utf16_units(mut bytes: &[u8]) -> impl Iterator<Item = u16> + Clone {
     })
 }
 
+/// Encodes one code unit.
+#[inline]
+pub fn unit_bytes(unit: u16) -> impl Iterator<Item = u8> {
+    let tail = |shift: u16| 0x80 | (unit >> shift & 0x3F) as u8;
+    let length = encoded_length(unit);
+    let bytes = match length {
+        1 => [unit as u8, 0, 0],
+        2 => [0xC0 | (unit >> 6) as u8, tail(0), 0],
+        _ => [0xE0 | (unit >> 12) as u8, tail(6), tail(0)],
+    };
+    bytes.into_iter().take(length)
+}
+
 /// Encodes UTF-16 code units.
 pub fn from_utf16(units: impl IntoIterator<Item = u16>) -> Vec<u8> {
-    let units = units.into_iter();
-    let mut bytes = Vec::with_capacity(units.size_hint().0);
-    for unit in units {
-        let tail = |shift: u16| 0x80 | (unit >> shift & 0x3F) as u8;
-        match encoded_length(unit) {
-            1 => bytes.push(unit as u8),
-            2 => bytes.extend([0xC0 | (unit >> 6) as u8, tail(0)]),
-            _ => bytes.extend([0xE0 | (unit >> 12) as u8, tail(6), tail(0)]),
-        }
-    }
-    bytes
+    units.into_iter().flat_map(unit_bytes).collect()
 }
 
 /// Encodes a Rust string, which needs a copy only if it has a NUL or a character beyond U+FFFF.

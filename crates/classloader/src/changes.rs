@@ -47,6 +47,8 @@ changes! {
     RestrictedNativeBinding since 25,
     /// A virtual thread gives up its carrier while it holds or waits for a monitor (JEP 491).
     MonitorsUnmount since 25,
+    /// An access mode of `VarHandle` that is called by reflection is refused, not left unlinked.
+    AccessModesRefuseReflection since 25,
     /// `SourceLauncher` runs source files, and `LauncherHelper` describes `main` in two fields.
     NewLauncher since 25,
     /// `main` may be an instance method, or have no parameter, without `--enable-preview`.

@@ -1,6 +1,6 @@
 //! Decompression of data whose size is known beforehand.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 
 use zlib_rs::{Inflate, InflateFlush};
 
@@ -19,23 +19,23 @@ const WINDOW_BITS: u8 = 15;
 
 thread_local! {
     // Setting up an inflater costs about as much as inflating a small class.
-    static INFLATER: RefCell<Inflate> = RefCell::new(Inflate::new(false, WINDOW_BITS));
+    static SPARE_INFLATER: Cell<Option<Inflate>> = const { Cell::new(None) };
 }
 
 /// Inflates `input` to exactly `size` bytes. A stream that holds more is cut there, as the JDK does.
 pub(crate) fn inflate(input: &[u8], framing: Framing, size: u64) -> Result<Vec<u8>, String> {
     let mut output = vec![0; checked_size(size)?];
-    INFLATER.with_borrow_mut(|inflater| {
-        inflater.reset(framing == Framing::Zlib);
-        if let Err(error) = inflater.decompress(input, &mut output, InflateFlush::Finish) {
-            return Err(format!(
-                "its compressed data is damaged ({})",
-                inflater.error_message().unwrap_or(error.as_str())
-            ));
-        }
-        match inflater.total_out() {
-            inflated if inflated == size => Ok(output),
-            inflated => Err(format!("its compressed data ends after {inflated} of {size} bytes")),
-        }
-    })
+    // C code may load classes while its thread ends, when the spare is gone.
+    let spare = SPARE_INFLATER.try_with(Cell::take).ok().flatten();
+    let mut inflater = spare.unwrap_or_else(|| Inflate::new(false, WINDOW_BITS));
+    inflater.reset(framing == Framing::Zlib);
+    if let Err(error) = inflater.decompress(input, &mut output, InflateFlush::Finish) {
+        return Err(format!("its compressed data is damaged ({})", inflater.error_message().unwrap_or(error.as_str())));
+    }
+    let inflated = inflater.total_out();
+    _ = SPARE_INFLATER.try_with(|spare| spare.set(Some(inflater)));
+    if inflated != size {
+        return Err(format!("its compressed data ends after {inflated} of {size} bytes"));
+    }
+    Ok(output)
 }

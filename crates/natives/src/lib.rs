@@ -13,6 +13,7 @@ mod builtin_loaders;
 #[macro_use]
 mod jni;
 
+mod c_heap;
 mod cache;
 mod exports;
 mod invoke;
@@ -25,7 +26,7 @@ use classfile::ConstantIndex;
 use runtime::{CallSite, Class, Loader, Method, Native, Object, Platform, Result, Thread};
 
 pub use boot::exit::{exit, finish_main, on_exit};
-pub use boot::{BootError, boot, on_crash};
+pub use boot::{BootError, Rescue, boot, on_crash, on_crash_report};
 pub use builtin_loaders::application_class_path;
 pub use cache::record_if_asked;
 pub use lang::os_thread::tune_allocator;
@@ -43,16 +44,20 @@ const TABLES: &[&[&[declare::ClassNatives]]] = &[
 ];
 
 /// The Rust function for a native method of the JDK, if there is one.
-pub fn builtin(class: &[u8], name: &[u8], descriptor: &[u8]) -> Option<Native> {
+pub(crate) fn builtin(class: &[u8], name: &[u8], descriptor: &[u8]) -> Option<&'static declare::Declared> {
     let mut classes = TABLES.iter().copied().flatten().copied().flatten();
-    classes.find_map(|natives| natives.find(class, name, descriptor)).or_else(|| invoke::concat::native_of(class))
+    classes.find_map(|natives| natives.find(class, name, descriptor))
 }
 
 impl Platform for Natives {
     fn bind_native(&self, thread: &Thread, method: &'static Method) -> Result<Native> {
-        let is_jdk = method.class.loader.is_privileged();
-        let builtin = is_jdk.then(|| builtin(method.class.name, method.name, method.descriptor)).flatten();
-        builtin.map_or_else(|| jni::bind(thread, method), Ok)
+        if !method.class.loader.is_privileged() {
+            return jni::bind(thread, method);
+        }
+        match builtin(method.class.name, method.name, method.descriptor) {
+            Some(declared) => declared.bind(thread, method),
+            None => invoke::unlisted_native(method).map_or_else(|| jni::bind(thread, method), Ok),
+        }
     }
 
     fn link_call_site(&self, thread: &Thread, class: &'static Class, index: ConstantIndex) -> Result<CallSite> {

@@ -75,8 +75,67 @@ pub unsafe fn fill(to: usize, bytes: usize, value: u8) -> Option<()> {
 ///
 /// # Safety
 /// `context` is the third argument of the running signal handler.
-pub unsafe fn recover(context: *mut libc::c_void) -> bool {
+pub(crate) unsafe fn recover(context: *mut libc::c_void) -> bool {
     // SAFETY: the caller's promise.
     let registers = unsafe { Registers::saved_in(context) };
     registers.skip_guarded_instruction() || registers.resume_at(RESUMPTION.get())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::fd::AsRawFd;
+
+    use super::*;
+    use crate::signal::{self, Signal};
+
+    const KEPT: usize = 1 << 16;
+
+    /// A mapping of which only the first `KEPT` bytes have a file behind them.
+    fn shortened_mapping() -> usize {
+        signal::on_fault(&[Signal::BUS], |_| ());
+        let file = tempfile::tempfile().unwrap();
+        file.set_len(KEPT as u64).unwrap();
+        let protection = libc::PROT_READ | libc::PROT_WRITE;
+        // SAFETY: a new mapping overlaps nothing.
+        unsafe { libc::mmap(std::ptr::null_mut(), 2 * KEPT, protection, libc::MAP_SHARED, file.as_raw_fd(), 0) as _ }
+    }
+
+    fn outcomes<T: Integer + From<i8>>(address: usize) -> [Option<T>; 5] {
+        let [one, two, minus] = [1, 2, -4].map(T::from);
+        // SAFETY: the address is in the test's own mapping.
+        unsafe {
+            [
+                T::store(address, one, Ordering::Release).map(|()| one),
+                T::compare_and_exchange(address, one, two),
+                T::fetch_add(address, one),
+                T::swap(address, minus),
+                T::load(address),
+            ]
+        }
+    }
+
+    fn check<T: Integer + From<i8> + std::fmt::Debug>() {
+        let start = shortened_mapping();
+        assert_eq!(outcomes::<T>(start + KEPT), [None; 5]);
+        assert_eq!(outcomes::<T>(start + KEPT - size_of::<T>()), [1, 1, 2, 3, -4].map(|it| Some(T::from(it))));
+    }
+
+    #[test]
+    fn an_access_of_any_width_works_up_to_the_end_of_the_file_and_fails_after_it() {
+        check::<i8>();
+        check::<i16>();
+        check::<i32>();
+        check::<i64>();
+    }
+
+    #[test]
+    fn a_block_fails_if_it_reaches_past_the_end() {
+        let start = shortened_mapping();
+        // SAFETY: all is in the test's own mapping.
+        unsafe {
+            assert_eq!([fill(start, KEPT + 1, 7), copy(start + 1, start, KEPT)], [None; 2]);
+            assert_eq!([fill(start, 9, 5), copy(start, start + KEPT - 9, 9)], [Some(()); 2]);
+            assert_eq!(i8::load(start + KEPT - 1), Some(5));
+        }
+    }
 }

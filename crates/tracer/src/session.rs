@@ -114,7 +114,14 @@ impl Session {
         self.save(exit_status);
     }
 
-    fn save(&self, exit_status: i32) {
+    /// For a crash: gives the terminal back and writes out the trace so far, so that a report comes after both.
+    pub fn give_way(&self) {
+        crate::restore_terminal();
+        self.trace.iter().for_each(|trace| trace.flush());
+    }
+
+    /// Writes what is still to be written.
+    pub fn save(&self, exit_status: i32) {
         self.trace.iter().for_each(|trace| trace.flush());
         let patterns = self.options.trace.as_deref().unwrap_or_default();
         if !patterns.is_empty() && !self.has_picked.swap(true, Relaxed) {

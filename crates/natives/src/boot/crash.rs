@@ -1,64 +1,94 @@
-//! What is printed when rjvm itself panics or faults.
+//! What happens when rjvm itself panics or faults.
 
-use std::ffi::{c_int, c_void};
+use std::cell::Cell;
 use std::fmt::Display;
 use std::io::Write;
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::SeqCst;
 
+use os::signal::{self, Fault, Signal, SignalStack};
+use parking_lot::Mutex;
 use runtime::Thread;
 
-use crate::lang::{dump, signal};
+use crate::lang::dump;
 
-const FAULTS: [c_int; 4] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE];
-const SIGNAL_STACK_SIZE: usize = 64 * 1024;
 const FRAMES_SHOWN: usize = 100;
 
-static BEFORE_REPORT: OnceLock<fn()> = OnceLock::new();
+/// A crash may have left a lock taken, and must end the process all the same.
+const SECONDS_TO_DIE: u32 = 20;
 
-/// Has `action` called before a crash is reported, to give the terminal back.
-pub fn on_crash(action: fn()) {
-    _ = BEFORE_REPORT.set(action);
+/// What a report needs, and what a [`Rescue`] may.
+const SIGNAL_STACK_SIZE: usize = 64 << 10;
+const SIGNAL_STACK_SIZE_WITH_RESCUE: usize = 1 << 20;
+
+/// Work that must not be lost in a crash. It runs on the thread that crashed, perhaps in a signal handler.
+pub struct Rescue {
+    /// Runs first, to clear the way for the report.
+    pub before_report: fn(),
+    /// Runs last, with the status that the process is about to end with.
+    pub after_report: fn(i32),
 }
 
+static BEFORE_REPORT: OnceLock<fn()> = OnceLock::new();
+static RESCUE: OnceLock<Rescue> = OnceLock::new();
+
+/// Has `action` called right before a crash is reported on standard error.
+pub fn on_crash_report(action: fn()) {
+    BEFORE_REPORT.get_or_init(|| action);
+}
+
+/// Has `rescue` run in a crash, and when C code aborts. To be called before the VM boots.
+pub fn on_crash(rescue: Rescue) {
+    RESCUE.get_or_init(|| rescue);
+    signal::on_fault(&[Signal::ABRT], report_fault);
+}
+
+/// Gives the calling thread a stack to report on, while the result lasts.
+pub(crate) fn signal_stack() -> Option<SignalStack> {
+    SignalStack::install(if RESCUE.get().is_some() { SIGNAL_STACK_SIZE_WITH_RESCUE } else { SIGNAL_STACK_SIZE })
+}
+
+/// To be called on the main thread.
 pub(super) fn install_handlers() {
     let print_panic = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        report("rjvm panicked", "This is a bug in rjvm.", || print_panic(panic))
+        crash(Signal::ABRT, || report("rjvm panicked", "This is a bug in rjvm.", || print_panic(panic)))
     }));
-    for fault in FAULTS {
-        signal::set_action(fault, on_fault as *const () as usize, libc::SA_SIGINFO | libc::SA_ONSTACK);
-    }
+    signal::on_fault(&[Signal::SEGV, Signal::BUS, Signal::ILL, Signal::FPE], report_fault);
+    // The one that Rust gives a thread is too small.
+    std::mem::forget(signal_stack());
 }
 
-extern "C" fn on_fault(number: c_int, information: *mut libc::siginfo_t, context: *mut c_void) {
-    // SAFETY: the kernel passes both. A positive code says that an instruction caused the signal.
-    if number == libc::SIGBUS && unsafe { (*information).si_code > 0 && os::guarded::recover(context) } {
-        return;
-    }
-    signal::set_action(number, libc::SIG_DFL, 0);
-    // SAFETY: the kernel fills in the address for each of `FAULTS`.
-    let address = unsafe { (*information).si_addr() };
-    let blame = match number {
-        libc::SIGBUS => {
+fn report_fault(Fault { signal, address }: Fault) {
+    let blame = match signal {
+        // Whoever aborts has said why.
+        Signal::ABRT => return crash(signal, || ()),
+        Signal::BUS => {
             "This is a bug in rjvm, unless a file that is mapped into memory was cut short or its disk is full."
         }
         _ => "This is a bug in rjvm, unless a JNI library or a use of Unsafe in the program caused it.",
     };
-    report(format_args!("SIG{} at address {address:p}", signal::name_of(number)), blame, || ());
-    // SAFETY: the call has no preconditions. A signal that was sent, not caused, would not come again.
-    unsafe { libc::raise(number) };
+    crash(signal, || report(format_args!("{signal} at address {address:#x}"), blame, || ()));
+}
+
+/// Runs the rescue and `report`, for the first crash only. `signal` then ends the process.
+fn crash(signal: Signal, report: impl FnOnce()) {
+    /// Never given back: a second thread that crashes must not end the process before the first has reported.
+    static FIRST: Mutex<()> = Mutex::new(());
+    thread_local! {
+        static HAS_CRASHED: Cell<bool> = const { Cell::new(false) };
+    }
+    if HAS_CRASHED.replace(true) {
+        return;
+    }
+    std::mem::forget(FIRST.lock());
+    signal::limit_lifetime(SECONDS_TO_DIE);
+    RESCUE.get().inspect(|rescue| (rescue.before_report)());
+    report();
+    RESCUE.get().inspect(|rescue| (rescue.after_report)(128 + signal.number()));
 }
 
 fn report(cause: impl Display, blame: &str, print_details: impl FnOnce()) {
-    static REPORTING: AtomicBool = AtomicBool::new(false);
-    if REPORTING.swap(true, SeqCst) {
-        return;
-    }
-    if let Some(action) = BEFORE_REPORT.get() {
-        action();
-    }
+    BEFORE_REPORT.get().inspect(|action| action());
     let mut stderr = std::io::stderr();
     _ = writeln!(stderr, "\nFatal error: {cause}\n{blame}");
     print_details();
@@ -69,20 +99,4 @@ fn report(cause: impl Display, blame: &str, print_details: impl FnOnce()) {
             _ = writeln!(stderr, "\tat {}", dump::location(activation.method, activation.bci));
         }
     }
-}
-
-/// Runs `work` with a second stack, on which an overflow of the thread's own can be reported.
-pub(crate) fn with_signal_stack(work: impl FnOnce()) {
-    // Not a local array, each of whose pages would be touched.
-    let mut memory = Vec::<u8>::new();
-    if memory.try_reserve_exact(SIGNAL_STACK_SIZE).is_err() {
-        return work();
-    }
-    let mut stack = libc::stack_t { ss_sp: memory.as_mut_ptr().cast(), ss_flags: 0, ss_size: SIGNAL_STACK_SIZE };
-    // SAFETY: the memory serves nothing else, and is withdrawn below before it goes out of scope.
-    unsafe { libc::sigaltstack(&stack, std::ptr::null_mut()) };
-    work();
-    stack.ss_flags = libc::SS_DISABLE;
-    // SAFETY: as above.
-    unsafe { libc::sigaltstack(&stack, std::ptr::null_mut()) };
 }

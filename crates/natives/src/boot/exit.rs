@@ -1,5 +1,8 @@
 //! The ways in which a run ends.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
+
 use parking_lot::Mutex;
 use runtime::{KnownMethod, Thread, vm};
 
@@ -10,6 +13,13 @@ static RUN_SHUTDOWN_HOOKS: KnownMethod = KnownMethod::new("java/lang/Shutdown", 
 /// What must run before the process ends. The thread that exits never gives the lock back.
 static BEFORE_EXIT: Mutex<Vec<fn(i32)>> = Mutex::new(Vec::new());
 
+static IS_EXITING: AtomicBool = AtomicBool::new(false);
+
+/// Whether the VM has ended, and only C's exit handlers are left to run.
+pub(crate) fn is_exiting() -> bool {
+    IS_EXITING.load(SeqCst)
+}
+
 /// Has `action` called with the exit status before the process ends, outside any Java code.
 pub fn on_exit(action: fn(i32)) {
     BEFORE_EXIT.lock().push(action);
@@ -17,6 +27,7 @@ pub fn on_exit(action: fn(i32)) {
 
 /// Ends the process, without running Java's shutdown hooks.
 pub fn exit(status: i32) -> ! {
+    IS_EXITING.store(true, SeqCst);
     if let Some(thread) = Thread::current() {
         thread.enter_blocked();
     }

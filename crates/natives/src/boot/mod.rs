@@ -18,11 +18,11 @@ use runtime::{
     vm,
 };
 
-pub use crash::on_crash;
-pub(crate) use crash::with_signal_stack;
+pub(crate) use crash::signal_stack;
+pub use crash::{Rescue, on_crash, on_crash_report};
 
 use crate::cache::{self, Saved};
-use crate::lang::{dump, lifecycle, signal};
+use crate::lang::{dump, lifecycle, signal, system};
 use crate::{Natives, jni};
 
 pub(crate) static INIT_PHASE_1: KnownMethod = KnownMethod::new("java/lang/System", "initPhase1", "()V");
@@ -68,7 +68,7 @@ pub fn boot(
             None => Known::load(thread).and_then(|()| initialize_library(thread)),
         }
     };
-    match thread.scope(start) {
+    match thread.scope(|| start().and_then(|has_booted| system::note_booted(thread).map(|()| has_booted))) {
         Ok(true) => vm().booted.store(true, Release),
         Ok(false) => return Err(BootError::Reported),
         Err(Thrown) => return Err(BootError::Vm(dump::take_exception_text(thread))),

@@ -9,6 +9,8 @@ use runtime::{Object, Result, Thread, vm};
 
 use crate::jni;
 
+const BOOT_LIBRARY_PATH: &str = "sun.boot.library.path";
+
 /// Makes a string from the bytes of a path, an argument or a variable, which are in the locale's encoding.
 pub(crate) fn os_string(thread: &Thread, text: &OsStr) -> Result<Object> {
     if text.is_ascii() {
@@ -27,24 +29,35 @@ pub(crate) fn os_strings(thread: &Thread, texts: impl IntoIterator<Item = impl A
 /// `SystemProps.Raw.vmProperties`: names and values in turn, of which the library keeps the last for each name.
 pub(crate) fn vm_properties(thread: &Thread) -> Result<Object> {
     let jdk = &vm().jdk;
-    let defaults: [(&str, OsString); _] = [
-        ("java.home", jdk.home().into()),
-        ("java.class.path", OsString::new()),
-        ("java.library.path", library_path()),
-        ("sun.boot.library.path", jdk.library_directory().into()),
-        ("java.vm.specification.name", "Java Virtual Machine Specification".into()),
-        ("java.vm.specification.vendor", "Oracle Corporation".into()),
-        ("java.vm.specification.version", jdk.feature_version().to_string().into()),
-        ("java.vm.name", "rjvm".into()),
-        ("java.vm.vendor", "The rjvm project".into()),
-        ("java.vm.version", env!("CARGO_PKG_VERSION").into()),
-        ("java.vm.info", "interpreted mode".into()),
-        ("jdk.debug", "release".into()),
+    let options = &vm().options;
+    let mut boot_libraries = OsString::from(jdk.library_directory());
+    for (_, directory) in options.properties.iter().filter(|(name, _)| name == BOOT_LIBRARY_PATH) {
+        boot_libraries.extend([OsStr::new(":"), directory]);
+    }
+    let defaults: [(&str, Option<OsString>); _] = [
+        ("java.home", Some(jdk.home().into())),
+        ("java.class.path", Some(OsString::new())),
+        ("java.library.path", Some(library_path())),
+        ("sun.font.layout.ffm", jdk.has(Change::ForeignTextShaping).then(|| "false".into())),
     ];
-    let text_through_jni = jdk.has(Change::ForeignTextShaping).then(|| ("sun.font.layout.ffm", "false".into()));
-    let defaults = defaults.iter().chain(&text_through_jni).flat_map(|(name, value)| [OsStr::new(name), value]);
-    let given = vm().options.properties.iter().flat_map(|(name, value)| [name.as_os_str(), value]);
-    os_strings(thread, defaults.chain(given))
+    // `-D` neither changes these nor sets the ones that have no value.
+    let read_only: [(&str, Option<OsString>); _] = [
+        (BOOT_LIBRARY_PATH, Some(boot_libraries)),
+        ("java.vm.specification.name", Some("Java Virtual Machine Specification".into())),
+        ("java.vm.specification.vendor", Some("Oracle Corporation".into())),
+        ("java.vm.specification.version", Some(jdk.feature_version().to_string().into())),
+        ("java.vm.name", Some("rjvm".into())),
+        ("java.vm.vendor", Some("The rjvm project".into())),
+        ("java.vm.version", Some(env!("CARGO_PKG_VERSION").into())),
+        ("java.vm.info", Some("interpreted mode".into())),
+        ("java.vm.compressedOopsMode", None),
+        ("sun.management.compiler", None),
+        ("jdk.debug", Some("release".into())),
+        ("jdk.boot.class.path.append", Some(options.boot_class_path.clone()).filter(|path| !path.is_empty())),
+    ];
+    let own = defaults.iter().chain(&read_only).filter_map(|(name, value)| Some([OsStr::new(name), value.as_ref()?]));
+    let given = options.properties.iter().filter(|(name, _)| read_only.iter().all(|(fixed, _)| name != fixed));
+    os_strings(thread, own.chain(given.map(|(name, value)| [name.as_os_str(), value])).flatten())
 }
 
 /// `LD_LIBRARY_PATH`, and then the directories in which distributions install JNI libraries.

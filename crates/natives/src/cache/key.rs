@@ -64,6 +64,8 @@ impl Stage {
         let changes_boot = options.system_assertions
             || !options.scoped_assertions.is_empty()
             || !options.boot_class_path.is_empty()
+            // The library refuses such a directory when it first needs one, which a warmed-up library may never do.
+            || options.property("user.dir").is_some_and(|directory| Path::new(directory).is_relative())
             || names().any(|name| changes_boot(&name));
         (!changes_loading).then_some(if changes_boot { Self::Loaded } else { Self::Booted })
     }

@@ -2,14 +2,14 @@
 
 use std::ffi::{CStr, c_char, c_int};
 
+use os::SharedLibrary;
 use parking_lot::lock_api::RawReentrantMutex;
 use parking_lot::{RawMutex, RawThreadId};
 use runtime::{Definition, Object, Thread, exceptions, vm};
 
 use crate::jni::boundary::{Env, FromC, Handle, Text};
-use crate::jni::libraries::Library;
 use crate::jni::system_v::VaList;
-use crate::jni::{classes, invocation};
+use crate::jni::{classes, invocation, libraries};
 use crate::reflect::class::primitive_named;
 
 unsafe extern "C" {
@@ -49,30 +49,30 @@ unsafe extern "C" fn jio_fprintf() {
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn JVM_LoadLibrary(path: *const c_char, throws: u8) -> Library {
+unsafe extern "C" fn JVM_LoadLibrary(path: *const c_char, throws: u8) -> Option<SharedLibrary> {
     // SAFETY: C passes a string.
-    Library::open(unsafe { CStr::from_ptr(path) }).unwrap_or_else(|reason| {
-        if let Some(thread) = Thread::current().filter(|_| throws != 0) {
-            Env::of(thread).serve(|thread| _ = thread.throw(exceptions::UNSATISFIED_LINK, reason));
-        }
-        Library::NONE
-    })
+    let library = libraries::open(unsafe { CStr::from_ptr(path) });
+    if let (Err(reason), Some(thread)) = (&library, Thread::current().filter(|_| throws != 0)) {
+        Env::of(thread).serve(|thread| _ = thread.throw(exceptions::UNSATISFIED_LINK, reason));
+    }
+    library.ok()
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn JVM_LoadZipLibrary() -> Library {
-    Library::open_in_jdk("libzip.so").unwrap_or(Library::NONE)
+extern "C" fn JVM_LoadZipLibrary() -> Option<SharedLibrary> {
+    libraries::open_in_jdk("libzip.so").ok()
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn JVM_UnloadLibrary(library: Library) {
-    library.close();
+unsafe extern "C" fn JVM_UnloadLibrary(library: SharedLibrary) {
+    // SAFETY: C is done with the library.
+    unsafe { libraries::close(library) }
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn JVM_FindLibraryEntry(library: Library, symbol: *const c_char) -> usize {
-    // SAFETY: C passes a string.
-    library.find(unsafe { CStr::from_ptr(symbol) }).unwrap_or(0)
+unsafe extern "C" fn JVM_FindLibraryEntry(library: Option<SharedLibrary>, symbol: *const c_char) -> usize {
+    // SAFETY: C passes an open library and a string.
+    unsafe { SharedLibrary::find(library, CStr::from_ptr(symbol)) }.unwrap_or(0)
 }
 
 #[unsafe(no_mangle)]

@@ -61,6 +61,37 @@ fn every_native_of_java_base_is_implemented_or_documented() {
     assert!(missing.is_empty(), "{missing:#?}");
 }
 
+#[test]
+fn every_native_in_rust_has_the_types_of_its_method() {
+    let mut misfits = Vec::new();
+    for jdk in Jdk::all() {
+        let image = image_of(jdk);
+        for natives in crate::TABLES.iter().copied().flatten().copied().flatten() {
+            let Some((_, bytes)) = image.find_class(natives.class) else { continue };
+            let class = natives.class.as_bytes();
+            for (name, descriptor, flags) in methods(&ClassFile::parse(&bytes).unwrap()) {
+                let declared = crate::builtin(class, name, descriptor).filter(|_| flags.contains(AccessFlags::NATIVE));
+                if declared.is_some_and(|it| !it.fits((!flags.is_static()).then_some(class), descriptor)) {
+                    let method = String::from_utf8([class, b".", name, descriptor].concat()).unwrap();
+                    misfits.push(format!("JDK {}: {method}", jdk.version));
+                }
+            }
+        }
+    }
+    assert!(misfits.is_empty(), "{misfits:#?}");
+}
+
+#[test]
+fn a_native_with_other_types_is_noticed() {
+    let class = b"java/lang/Class";
+    let is_assignable = crate::builtin(class, b"isAssignableFrom", b"").unwrap();
+    assert!(is_assignable.fits(Some(class), b"(Ljava/lang/Class;)Z"));
+    assert!(!is_assignable.fits(None, b"(Ljava/lang/Class;)Z"));
+    for descriptor in ["()Z", "(I)Z", "(Ljava/lang/Object;)Z", "(Ljava/lang/Class;)J", "(Ljava/lang/Class;)V"] {
+        assert!(!is_assignable.fits(Some(class), descriptor.as_bytes()), "{descriptor}");
+    }
+}
+
 /// Otherwise `libjava` would implement the method by calling the twin, which would refuse.
 #[test]
 fn every_twin_that_a_jdk_imports_has_its_method_in_rust() {

@@ -1,8 +1,8 @@
 //! Having the library run bootstrap methods, and make method types and method handles for constants.
 
 use classfile::{
-    Attribute, Constant, ConstantIndex, ElementType, FieldType, MemberRef, MethodDescriptor, ReferenceKind, Table, Tag,
-    mutf8,
+    Constant, ConstantIndex, ElementType, FieldType, InvokeKind, MemberRef, MethodDescriptor, ReferenceKind, Table,
+    Tag, mutf8,
 };
 use classloader::Change;
 use runtime::{CallSite, Class, KnownClass, Object, Result, Thread, Value, exceptions, vm};
@@ -46,10 +46,7 @@ pub(super) struct Specifier {
 impl Specifier {
     pub(super) fn read(thread: &Thread, caller: &'static Class, index: ConstantIndex) -> Result<Self> {
         let (position, texts) = caller.checked(thread, caller.pool().dynamic(index))?;
-        let entry = match caller.attribute("BootstrapMethods") {
-            Some(Attribute::BootstrapMethods(entries)) => entries.get(usize::from(position)).copied(),
-            _ => None,
-        };
+        let entry = caller.bootstrap_methods().get(usize::from(position));
         let missing = format_args!("{caller} has no bootstrap method {position}");
         let entry = entry.ok_or_else(|| thread.throw(exceptions::CLASS_FORMAT, missing))?;
         let (name, descriptor) = (texts.name, texts.descriptor);
@@ -147,6 +144,33 @@ pub(super) fn method_type(thread: &Thread, class: &'static Class, descriptor: &[
     made.ok_or_else(|| thread.throw(exceptions::LINKAGE, "the library made no method type"))
 }
 
+/// Throws what the instruction for `kind` would (JVMS §5.4.3.5). The library's own lookup has other errors.
+fn check_member(
+    thread: &Thread,
+    class: &'static Class,
+    kind: ReferenceKind,
+    reference: ConstantIndex,
+    owner: &'static Class,
+) -> Result<()> {
+    let kind = match kind {
+        ReferenceKind::InvokeVirtual => InvokeKind::Virtual,
+        ReferenceKind::InvokeStatic => InvokeKind::Static,
+        ReferenceKind::InvokeSpecial | ReferenceKind::NewInvokeSpecial => InvokeKind::Special,
+        ReferenceKind::InvokeInterface => InvokeKind::Interface,
+        // Like HotSpot, this leaves the use of a field that exists to the library.
+        _ => {
+            let member = class.checked(thread, class.pool().member_ref(reference))?;
+            let is_missing = owner.find_field(member.name, member.descriptor).is_none();
+            return if is_missing { class.resolve_field(thread, reference).map(drop) } else { Ok(()) };
+        }
+    };
+    let method = class.resolve_method(thread, reference)?;
+    if method.is_signature_polymorphic() {
+        return Ok(());
+    }
+    owner.dispatch(kind, owner, method).map(drop).map_err(|failure| failure.throw(thread))
+}
+
 fn method_handle(
     thread: &Thread,
     class: &'static Class,
@@ -161,6 +185,7 @@ fn method_handle(
         owner.check_reference_tag(member.tag).map_err(|failure| failure.throw(thread))?;
         method_type(thread, class, member.descriptor)?
     };
+    check_member(thread, class, kind, reference, owner)?;
     let (caller, owner, name) = (class.mirror(thread)?, owner.mirror(thread)?, thread.intern_mutf8(member.name)?);
     let arguments = [caller.into(), (kind as i32).into(), owner.into(), name.into(), member_type.into()];
     call_up(thread, "linkMethodHandleConstant", &arguments)

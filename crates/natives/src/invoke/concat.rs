@@ -5,8 +5,8 @@
 //! objects or floating-point numbers, a method in front of it has Java code turn those into strings, from left to
 //! right. Both methods depend only on the kinds of the arguments, so call sites share them.
 
-use classfile::{AccessFlags, ElementType, FieldType, MethodDescriptor, Opcode, Tag, mutf8};
-use runtime::{CallSite, Fp, Method, Native, Result, Thread, Value, exceptions, vm};
+use classfile::{AccessFlags, ElementType, FieldType, Kind, MethodDescriptor, Opcode, Tag, mutf8};
+use runtime::{CallSite, Fp, Method, Native, Object, Result, Thread, Value, exceptions, vm};
 
 use super::bootstrap::{Signature, Specifier};
 use super::spin::{self, OBJECT, STRING, Spinner};
@@ -166,12 +166,14 @@ fn decimal_length(value: i64) -> usize {
 struct Measure {
     characters: usize,
     is_latin1: bool,
+    has_empty_part: bool,
 }
 
 impl Sink for Measure {
     fn text(&mut self, bytes: &[u8], is_latin1: bool) {
         self.characters += bytes.len() >> usize::from(!is_latin1);
         self.is_latin1 &= is_latin1;
+        self.has_empty_part |= bytes.is_empty();
     }
 
     fn integer(&mut self, value: i64) {
@@ -220,8 +222,14 @@ pub(crate) fn native_of(class: &[u8]) -> Option<Native> {
 
 fn join(thread: &Thread, method: &'static Method, frame: Fp) -> Result<Value> {
     let known = vm().known();
-    let mut measure = Measure { characters: 0, is_latin1: true };
+    let mut measure = Measure { characters: 0, is_latin1: true, has_empty_part: false };
     follow(frame, method.parameter_slots, &mut measure);
+    // The library asks each string for its length, which fails for one whose constructor never ran.
+    let is_blank = |string: Object| string.class() == known.string && string.get::<i32>(known.string_value) == 0;
+    let references = || method.parameter_slots_and_kinds().filter(|&(_, kind)| kind == Kind::Reference);
+    if measure.has_empty_part && references().filter_map(|(slot, _)| frame.object(slot)).any(is_blank) {
+        return Err(thread.throw_optional(exceptions::NULL_POINTER, None));
+    }
     let length = measure.characters << usize::from(!measure.is_latin1);
     if i32::try_from(length).is_err() {
         return Err(thread.throw(exceptions::OUT_OF_MEMORY, "Overflow: String length out of range"));

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use classfile::{AccessFlags, Constant, ElementType, Opcode, ReferenceKind, Tag};
 use classloader::Change;
-use runtime::{CallSite, Class, Method, Thread, vm};
+use runtime::{CallSite, Class, Method, Thread, Thrown, exceptions, vm};
 
 use super::bootstrap::{Signature, Specifier};
 use super::spin::{self, Body, OBJECT, STRING, Spinner};
@@ -159,7 +159,9 @@ impl<'a> Lambda<'a> {
     fn check(&self) -> Attempt<()> {
         let (captured, instantiated) = (&self.factory.parameters, &self.instantiated.types);
         let (target, has_receiver) = (&self.implementation.types, self.implementation.has_receiver());
-        usually(self.interfaces.iter().all(|interface| interface.is_interface()))?;
+        let is_open =
+            |interface: &&Class| interface.is_interface() && interface.attribute("PermittedSubclasses").is_none();
+        usually(self.interfaces.iter().all(is_open))?;
         usually(self.is_serializable == self.extends_serializable() && !self.site.name.starts_with(b"<"))?;
         usually(!self.is_serializable || self.implementation.referenced == self.implementation.method.class)?;
         usually(captured.len() <= MAX_CAPTURED)?;
@@ -205,7 +207,8 @@ impl<'a> Lambda<'a> {
             self.write_replacement(spinner.body(flags, "writeReplace", &format!("(){OBJECT}")));
         }
         let class = spinner.define_beside(thread, caller)?;
-        class.initialize(thread)?;
+        // An initialiser runs only once, so its failure cannot be left for the library to find again.
+        class.initialize(thread).map_err(|Thrown| wrap_as_the_library_does(thread))?;
         let instance = self.factory.parameters.is_empty().then(|| thread.new_instance(class)).transpose()?;
         Ok(CallSite { target: &class.methods[0], appendix: instance })
     }
@@ -280,6 +283,12 @@ impl<'a> Lambda<'a> {
         let descriptor = format!("(Ljava/lang/Class;{}I{}[{OBJECT})V", STRING.repeat(3), STRING.repeat(4));
         body.call(Opcode::Invokespecial, SERIALIZED_LAMBDA, "<init>", descriptor).return_result();
     }
+}
+
+fn wrap_as_the_library_does(thread: &Thread) -> Thrown {
+    let cause = thread.take_exception();
+    let wrap = |class| thread.construct(class, "(Ljava/lang/Throwable;)V", &[cause.into()]);
+    thread.boot_class(exceptions::INTERNAL).and_then(wrap).map_or(Thrown, |error| thread.throw_object(error))
 }
 
 fn field_name(position: usize) -> String {

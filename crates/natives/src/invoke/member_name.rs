@@ -64,7 +64,8 @@ pub(crate) fn new_target(thread: &Thread, method: &'static Method) -> Result<Obj
 
 /// The method of a `ResolvedMethodName`.
 pub(crate) fn method_in_target(thread: &Thread, target: Object) -> Result<&'static Method> {
-    // SAFETY: only `new_target` makes these objects, and each keeps its method's class loaded.
+    required(thread, &TARGET_HOLDER, target)?;
+    // SAFETY: only `new_target` sets the holder, which keeps the method's class loaded.
     TARGET_ADDRESS.read(thread, target).map(|address| unsafe { Method::at(address.int() as u32) })
 }
 
@@ -183,7 +184,8 @@ fn resolve(
     let request = Request {
         member,
         class: if class.is_array() { vm().known().object } else { class },
-        name: required(thread, &NAME, member)?.to_mutf8(),
+        // No member has the empty name, or one that is too long.
+        name: crate::c_heap::symbol(required(thread, &NAME, member)?).unwrap_or_default(),
         descriptor: descriptor_of(thread, required(thread, &TYPE, member)?)?,
         caller,
         constrains_loaders: mode & UNCONDITIONAL == 0,

@@ -10,7 +10,7 @@
 
 pub(crate) mod accessor;
 mod bootstrap;
-pub(crate) mod concat;
+mod concat;
 mod lambda;
 pub(crate) mod member_name;
 mod polymorphic;
@@ -19,11 +19,16 @@ mod spin;
 mod switch;
 
 use classfile::{ConstantIndex, MemberRef, ReferenceKind};
-use runtime::{CallSite, Class, Result, Thread, Thrown, exceptions};
+use runtime::{CallSite, Class, Method, Native, Result, Thread, Thrown, exceptions};
 
 use bootstrap::Specifier;
 pub(crate) use bootstrap::make_constant;
 pub(crate) use polymorphic::link_polymorphic;
+
+/// The body of a native method that no table can list by name.
+pub(crate) fn unlisted_native(method: &Method) -> Option<Native> {
+    concat::native_of(method.class.name).or_else(|| polymorphic::access_mode_body(method))
+}
 
 pub(crate) const TABLES: &[&[crate::declare::ClassNatives]] =
     &[member_name::NATIVES, polymorphic::NATIVES, accessor::NATIVES];

@@ -1,7 +1,8 @@
 //! Calls to signature-polymorphic methods (JVMS §2.9.3).
 
 use classfile::{AccessFlags, ConstantIndex, MethodDescriptor, Opcode, ReferenceKind};
-use runtime::{CallSite, Class, Method, Result, Thread, exceptions};
+use classloader::Change;
+use runtime::{CallSite, Class, Method, Native, Result, Thread, Thrown, exceptions, vm};
 
 use super::accessor;
 use super::bootstrap::{link_through, method_type};
@@ -16,9 +17,18 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
 };
 
 /// Only reflection and JNI reach the native methods themselves.
-fn refuse_reflection(thread: &Thread, name: &str) -> Result<()> {
+fn refuse_reflection(thread: &Thread, name: &str) -> Thrown {
     let message = format_args!("MethodHandle.{name} cannot be invoked reflectively");
-    Err(thread.throw(exceptions::UNSUPPORTED_OPERATION, message))
+    thread.throw(exceptions::UNSUPPORTED_OPERATION, message)
+}
+
+/// The body of an access mode of `VarHandle`, where the JDK's own VM has one.
+pub(crate) fn access_mode_body(method: &Method) -> Option<Native> {
+    let is_access_mode = method.class.name == b"java/lang/invoke/VarHandle" && method.is_signature_polymorphic();
+    (is_access_mode && vm().jdk.has(Change::AccessModesRefuseReflection)).then_some(|thread, _, _| {
+        let message = "VarHandle access mode methods cannot be invoked reflectively";
+        Err(thread.throw(exceptions::UNSUPPORTED_OPERATION, message))
+    })
 }
 
 /// Links a call in `class` to `invoke`, `invokeExact` or an access mode.

@@ -8,18 +8,19 @@ use jni_sys::{JNI_ABORT, JNI_COMMIT};
 use runtime::{Class, KnownClass, KnownField, Object, Result, Thread, Thrown, exceptions, vm};
 
 use super::boundary::Out;
+use super::classes;
 
 static DIRECT_BUFFER: KnownClass = KnownClass::new("sun/nio/ch/DirectBuffer");
 static BUFFER_ADDRESS: KnownField = KnownField::new("java/nio/Buffer", "address");
 static BUFFER_CAPACITY: KnownField = KnownField::new("java/nio/Buffer", "capacity");
 
-/// A copy of `items` and then a zero, in memory from `malloc`.
-pub(super) fn copy_for_c<T: Copy + Default>(items: &[T]) -> Option<*mut T> {
-    // SAFETY: the new block has room for the items and one more.
+/// A copy of the first `count` of `items` and then a zero, in memory from `malloc`.
+pub(super) fn copy_for_c<T: Default>(count: usize, items: impl Iterator<Item = T>) -> Option<*mut T> {
+    // SAFETY: the new block has room for so many items and one more.
     unsafe {
-        let copy = std::ptr::NonNull::new(libc::malloc(size_of_val(items) + size_of::<T>()).cast::<T>())?.as_ptr();
-        copy.copy_from_nonoverlapping(items.as_ptr(), items.len());
-        copy.add(items.len()).write(T::default());
+        let copy = std::ptr::NonNull::new(libc::malloc((count + 1) * size_of::<T>()).cast::<T>())?.as_ptr();
+        (0..count).zip(items).for_each(|(index, item)| copy.add(index).write(item));
+        copy.add(count).write(T::default());
         Some(copy)
     }
 }
@@ -47,7 +48,7 @@ pub(super) fn new_of_objects(
     component: &'static Class,
     initial: Option<Object>,
 ) -> Result<Object> {
-    component.initialize(thread)?;
+    classes::initialize(thread, component)?;
     let array = thread.new_array(component.array_class(thread)?, thread.array_length(length)?)?;
     if initial.is_some() {
         (0..length).try_for_each(|index| set_element(thread, array, index, initial))?;
@@ -85,7 +86,9 @@ pub(super) fn set_element(thread: &Thread, array: Object, index: i32, value: Opt
 /// `Get<Type>ArrayElements`. C gets a copy, since it may keep that for as long as it likes.
 pub(super) fn elements(thread: &Thread, array: Object, is_copy: Out<bool>) -> Result<*mut u8> {
     is_copy.set(true);
-    array.with_bytes(|bytes| copy_for_c(bytes)).ok_or_else(|| thread.throw(exceptions::OUT_OF_MEMORY, "C heap space"))
+    array
+        .with_bytes(|bytes| copy_for_c(bytes.len(), bytes.iter().copied()))
+        .ok_or_else(|| crate::c_heap::exhausted(thread))
 }
 
 /// `Release<Type>ArrayElements`.

@@ -54,7 +54,7 @@ pub(crate) fn call(
         let elements = method.signature().parameters().map(|parameter| parameter.element_type());
         values.extend(elements.map(|element| value_from_c(thread, element, Scalar::new(next(element)))));
     }
-    thread.call(method, &values)
+    os::with_standard_arithmetic(|| thread.call(method, &values))
 }
 
 /// `Call<Type>Method`.
@@ -100,7 +100,7 @@ pub(super) fn call_static<A: Arguments>(
             thread.throw(exceptions::INCOMPATIBLE_CLASS_CHANGE, format_args!("Expected static method '{method}'"))
         );
     }
-    method.class.initialize(thread)?;
+    classes::initialize(thread, method.class)?;
     call(thread, method, None, arguments)
 }
 
@@ -123,7 +123,7 @@ pub(super) fn find<const STATIC: bool>(
     descriptor: Text,
 ) -> Result<&'static Method> {
     let name = name.unwrap_or(b"<init>");
-    class.initialize(thread)?;
+    classes::initialize(thread, class)?;
     let declared = |class: &Class| class.declared_method(name, descriptor);
     let inherited = || {
         let candidates = class.all_interfaces.iter().filter_map(|interface| declared(interface));

@@ -25,13 +25,21 @@ fn context_loader(thread: &Thread) -> Result<&'static Loader> {
     Ok(class.loader)
 }
 
+/// Initialises a class for C code, which may have changed the thread's arithmetic.
+pub(super) fn initialize(thread: &Thread, class: &'static Class) -> Result<()> {
+    if class.is_initialized() { Ok(()) } else { os::with_standard_arithmetic(|| class.initialize(thread)) }
+}
+
 /// `FindClass`.
 pub(super) fn find(thread: &Thread, name: Option<Text>) -> Result<Object> {
     let name = name.ok_or_else(|| thread.throw(exceptions::NO_CLASS_DEF_FOUND, "No class name given"))?;
+    if name.len() > usize::from(u16::MAX) {
+        return Err(thread.throw(exceptions::NO_CLASS_DEF_FOUND, "Class name exceeds maximum length of 65535"));
+    }
     // HotSpot takes a descriptor too, and libraries rely on that.
     let name = name.strip_prefix(b"L").and_then(|name| name.strip_suffix(b";")).unwrap_or(name);
     let class = context_loader(thread)?.require(thread, name)?;
-    class.initialize(thread)?;
+    initialize(thread, class)?;
     class.mirror(thread)
 }
 
@@ -56,7 +64,9 @@ pub(crate) fn define_as(
 ) -> Result<Object> {
     // SAFETY: C passes that many bytes.
     let bytes = if length > 0 { unsafe { std::slice::from_raw_parts(bytes, length as usize) } } else { &[] };
-    Loader::of(thread, loader).define(thread, Cow::Owned(bytes.to_vec()), definition)?.mirror(thread)
+    Loader::of(thread, loader)
+        .define(thread, Cow::Owned(crate::c_heap::copy_slice(thread, bytes)?), definition)?
+        .mirror(thread)
 }
 
 /// `GetSuperclass`.
@@ -82,7 +92,7 @@ pub(crate) fn allocate(thread: &Thread, class: &'static Class) -> Result<Object>
     if !class.is_instantiable() || class.is_array() || class.is_primitive() {
         return Err(thread.throw("java/lang/InstantiationException", class));
     }
-    class.initialize(thread)?;
+    initialize(thread, class)?;
     thread.new_instance(class)
 }
 

@@ -4,6 +4,7 @@ use classfile::mutf8;
 use runtime::{Class, Field, Object, Result, Thread, Value, exceptions};
 
 use super::boundary::{Handle, Text, value_from_c};
+use super::classes;
 use super::system_v::Scalar;
 use crate::reflect::member;
 
@@ -14,7 +15,7 @@ pub(super) fn find<const STATIC: bool>(
     name: Text,
     descriptor: Text,
 ) -> Result<&'static Field> {
-    class.initialize(thread)?;
+    classes::initialize(thread, class)?;
     let declared = |class: &Class| class.declared_field(name, descriptor).filter(|field| field.is_static() == STATIC);
     let inherited = || class.all_interfaces.iter().find_map(|interface| declared(interface));
     class.superclasses().find_map(declared).or_else(inherited).ok_or_else(|| {
@@ -53,5 +54,5 @@ pub(super) fn to_reflected(thread: &Thread, _: Handle, field: &'static Field) ->
 /// `FromReflectedField`.
 pub(super) fn from_reflected(thread: &Thread, field: Object) -> Result<&'static Field> {
     let field = member::field_of(thread, field)?;
-    field.class.initialize(thread).map(|()| field)
+    classes::initialize(thread, field.class).map(|()| field)
 }

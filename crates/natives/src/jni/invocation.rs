@@ -10,6 +10,7 @@ use jni_sys::{JNI_EDETACHED, JNI_EEXIST, JNI_ENOMEM, JNI_ERR, JNI_EVERSION, JNI_
 use runtime::{Global, Thread, Vm, vm};
 
 use super::boundary::{Done, Env, Out};
+use crate::boot::exit::is_exiting;
 use crate::lang::lifecycle;
 
 /// Each version of JNI, with the JDK that brought it.
@@ -87,6 +88,9 @@ extern "C" fn attach<const DAEMON: bool>(_: JavaVm, result: Out<Env>, arguments:
         result.set(Env::of(thread));
         return JNI_OK;
     }
+    if is_exiting() {
+        return JNI_ERR;
+    }
     let arguments = arguments.filter(|arguments| supported_versions().any(|version| version == arguments.version));
     let (name, group) = arguments.map_or((null_mut(), null_mut()), |arguments| (arguments.name, arguments.group));
     // SAFETY: C passes a string and a global reference, or nulls. The reference is only borrowed.
@@ -94,7 +98,8 @@ extern "C" fn attach<const DAEMON: bool>(_: JavaVm, result: Out<Env>, arguments:
         let name = (!name.is_null()).then(|| mutf8::to_string_lossy(CStr::from_ptr(name).to_bytes()));
         (name, (!group.is_null()).then(|| ManuallyDrop::new(Global::from_ptr(group.cast()))))
     };
-    let Some(thread) = lifecycle::attach(name.as_deref(), group.as_deref(), DAEMON) else { return JNI_ENOMEM };
+    let attached = os::with_standard_arithmetic(|| lifecycle::attach(name.as_deref(), group.as_deref(), DAEMON));
+    let Some(thread) = attached else { return JNI_ENOMEM };
     thread.jni_frames.replace(vec![thread.handle_mark()]);
     thread.jni_critical_depth.set(0);
     thread.enter_blocked();
@@ -108,7 +113,7 @@ extern "C" fn detach(_: JavaVm) -> i32 {
         return JNI_ERR;
     }
     thread.leave_blocked();
-    lifecycle::detach(thread);
+    os::with_standard_arithmetic(|| lifecycle::detach(thread));
     JNI_OK
 }
 

@@ -1,15 +1,19 @@
 //! JNI's functions on strings. C always gets a copy.
 
+use std::ops::Range;
+
 use classfile::mutf8;
-use runtime::{Object, Result, Thread, exceptions};
+use runtime::{Object, Result, Thread};
 
 use super::arrays::{copy_for_c, range_within};
 use super::boundary::{Handle, Out, Text};
+use crate::c_heap;
 
 /// `NewString`.
 pub(super) fn new(thread: &Thread, units: *const u16, length: i32) -> Result<Object> {
+    let units = units as usize;
     // SAFETY: C passes that many code units, which need not be aligned.
-    let unit = |index| unsafe { units.add(index).read_unaligned() };
+    let unit = |index| unsafe { (units as *const u16).add(index).read_unaligned() };
     thread.new_string_utf16((0..thread.array_length(length)?).map(unit))
 }
 
@@ -20,7 +24,7 @@ pub(super) fn new_utf(thread: &Thread, text: Option<Text>) -> Result<Option<Obje
 
 /// `GetStringLength`.
 pub(super) fn length(_: &Thread, string: Object) -> usize {
-    string.with_string_bytes(|bytes, is_latin1| bytes.len() >> u8::from(!is_latin1))
+    string.with_units(|units| units.len())
 }
 
 /// `GetStringUTFLength`.
@@ -30,19 +34,22 @@ pub(super) fn utf_length(thread: &Thread, string: Object) -> i32 {
 
 /// `GetStringUTFLengthAsLong`.
 pub(super) fn long_utf_length(_: &Thread, string: Object) -> usize {
-    string.to_mutf8().len()
+    string.with_units(|units| units.map(mutf8::encoded_length).sum())
 }
 
 /// `GetStringChars` and `GetStringCritical`. Libraries rely on the terminator that HotSpot adds.
 pub(super) fn chars(thread: &Thread, string: Object, is_copy: Out<bool>) -> Result<*mut u16> {
     is_copy.set(true);
-    copy_for_c(&string.to_utf16()).ok_or_else(|| thread.throw(exceptions::OUT_OF_MEMORY, "C heap space"))
+    string.with_units(|units| copy_for_c(units.len(), units)).ok_or_else(|| c_heap::exhausted(thread))
 }
 
 /// `GetStringUTFChars`.
 pub(super) fn utf_chars(thread: &Thread, string: Object, is_copy: Out<bool>) -> Result<*mut u8> {
     is_copy.set(true);
-    copy_for_c(&string.to_mutf8()).ok_or_else(|| thread.throw(exceptions::OUT_OF_MEMORY, "C heap space"))
+    let length = long_utf_length(thread, string);
+    string
+        .with_units(|units| copy_for_c(length, units.flat_map(mutf8::unit_bytes)))
+        .ok_or_else(|| c_heap::exhausted(thread))
 }
 
 /// `ReleaseStringChars` and its kin.
@@ -51,30 +58,29 @@ pub(super) fn release(_: &Thread, _: Handle, copy: *mut libc::c_void) {
     unsafe { libc::free(copy) }
 }
 
-fn units_in(thread: &Thread, string: Object, start: i32, count: i32) -> Result<Vec<u16>> {
-    let range = range_within(start, count, length(thread, string))
-        .ok_or_else(|| thread.throw_optional("java/lang/StringIndexOutOfBoundsException", None))?;
-    Ok(string.with_string_bytes(|bytes, is_latin1| match is_latin1 {
-        true => bytes[range].iter().map(|&byte| byte.into()).collect(),
-        false => bytes.as_chunks().0[range].iter().map(|&pair| u16::from_ne_bytes(pair)).collect(),
-    }))
+fn checked_range(thread: &Thread, string: Object, start: i32, count: i32) -> Result<Range<usize>> {
+    range_within(start, count, length(thread, string))
+        .ok_or_else(|| thread.throw_optional("java/lang/StringIndexOutOfBoundsException", None))
+}
+
+/// Writes `items` to C's buffer, which need not be aligned.
+fn write_all<T>(buffer: usize, items: impl Iterator<Item = T>) {
+    // SAFETY: C's buffer has room for the region.
+    items.enumerate().for_each(|(index, item)| unsafe { (buffer as *mut T).add(index).write_unaligned(item) });
 }
 
 /// `GetStringRegion`.
-pub(super) fn region(thread: &Thread, string: Object, start: i32, count: i32, buffer: *mut u8) -> Result<()> {
-    let units = units_in(thread, string, start, count)?;
-    // SAFETY: C's buffer has room for the region.
-    unsafe { buffer.copy_from_nonoverlapping(units.as_ptr().cast(), size_of_val(&*units)) };
+pub(super) fn region(thread: &Thread, string: Object, start: i32, count: i32, buffer: usize) -> Result<()> {
+    let range = checked_range(thread, string, start, count)?;
+    string.with_units(|units| write_all(buffer, units.part(range)));
     Ok(())
 }
 
-/// `GetStringUTFRegion`.
-pub(super) fn utf_region(thread: &Thread, string: Object, start: i32, count: i32, buffer: *mut u8) -> Result<()> {
-    let mut text = mutf8::from_utf16(units_in(thread, string, start, count)?);
-    text.push(0);
-    if !buffer.is_null() {
-        // SAFETY: C's buffer has room for the region and, as HotSpot writes one, its terminator.
-        unsafe { buffer.copy_from_nonoverlapping(text.as_ptr(), text.len()) };
+/// `GetStringUTFRegion`. Like HotSpot's, it adds a terminator.
+pub(super) fn utf_region(thread: &Thread, string: Object, start: i32, count: i32, buffer: usize) -> Result<()> {
+    let range = checked_range(thread, string, start, count)?;
+    if buffer != 0 {
+        string.with_units(|units| write_all(buffer, units.part(range).flat_map(mutf8::unit_bytes).chain([0])));
     }
     Ok(())
 }

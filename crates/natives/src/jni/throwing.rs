@@ -45,7 +45,7 @@ pub(super) extern "C" fn describe(env: Env) {
         thread.scope(|| {
             let Some(exception) = thread.take_exception() else { return };
             let name = thread.current_object().and_then(|object| object.get_object(thread, vm().known().thread_name));
-            _ = write!(stderr(), "Exception in thread \"{}\" ", name.map_or(String::new(), Object::to_text));
+            _ = write!(stderr(), "Exception in thread \"{}\" ", name.map_or(String::new(), Object::to_message));
             _ = PRINT_STACK_TRACE.call(thread, &[exception.into()]);
             thread.take_exception();
         });

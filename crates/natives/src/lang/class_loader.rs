@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use classfile::mutf8;
-use runtime::{Class, Definition, Hidden, KnownField, Loader, Object, Result, Thread, exceptions, vm};
+use runtime::{Class, Definition, Hidden, KnownClass, KnownField, Loader, Object, Result, Thread, exceptions, vm};
 
 use super::services::direct_buffer;
-use super::{internal_name, nothing};
+use super::{class_name, nothing, system};
 use crate::boot::properties::os_string;
+use crate::c_heap;
 use crate::declare::ClassNatives;
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
@@ -18,7 +19,7 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
         "defineClass1" => define_from_array,
         "defineClass2" => define_from_buffer,
         "findBootstrapClass" => find_boot_class,
-        "findLoadedClass0" => |_: &Thread, loader: &Loader, name: Option<Object>| loader.find_loaded(&internal_name(name?)),
+        "findLoadedClass0" => find_loaded_class,
     }
     "jdk/internal/loader/BootLoader" {
         "getSystemPackageNames" => boot_packages,
@@ -35,8 +36,17 @@ const STRONG: i32 = 4;
 
 fn copy_of(thread: &Thread, array: Object, offset: i32, length: i32) -> Result<Vec<u8>> {
     let range = usize::try_from(offset).ok().zip(usize::try_from(length).ok());
-    let copy = array.with_bytes(|bytes| Some(bytes.get(range?.0..)?.get(..range?.1)?.to_vec()));
-    copy.ok_or_else(|| thread.throw_optional(exceptions::ARRAY_INDEX, None))
+    let range = range.map(|(start, count)| start..start + count).filter(|range| range.end <= array.length());
+    let range = range.ok_or_else(|| thread.throw_optional(exceptions::ARRAY_INDEX, None))?;
+    let mut copy = c_heap::with_capacity(thread, range.len())?;
+    array.with_bytes(|bytes| copy.extend_from_slice(&bytes[range]));
+    Ok(copy)
+}
+
+/// The name that a class is to be defined under.
+fn name_to_define(thread: &Thread, name: Option<Object>) -> Result<Option<Vec<u8>>> {
+    let too_long = || thread.throw(exceptions::NO_CLASS_DEF_FOUND, "Class name exceeds maximum length of 65535");
+    name.map(|name| class_name(name).ok_or_else(too_long)).transpose()
 }
 
 fn define(
@@ -47,7 +57,7 @@ fn define(
     protection_domain: Option<Object>,
     source: Option<String>,
 ) -> Result<&'static Class> {
-    let (name, source) = (name.map(internal_name), source.as_deref().or(Some("__JVM_DefineClass__")));
+    let (name, source) = (name_to_define(thread, name)?, source.as_deref().or(Some("__JVM_DefineClass__")));
     let definition = Definition { name: name.as_deref(), source, protection_domain, ..Definition::default() };
     loader.define(thread, bytes.into(), definition)
 }
@@ -84,7 +94,7 @@ fn define_from_buffer(
         // SAFETY: the library passes the remaining bytes of a direct buffer, which the argument keeps alive.
         _ => unsafe { std::slice::from_raw_parts(start as *const u8, length as usize) },
     };
-    define(thread, loader, name, bytes.to_vec(), domain, source)
+    define(thread, loader, name, c_heap::copy_slice(thread, bytes)?, domain, source)
 }
 
 #[expect(clippy::too_many_arguments, reason = "they are the Java method's")]
@@ -118,7 +128,7 @@ fn define_for_lookup(
 ) -> Result<Object> {
     let nest_host = (flags & NESTMATE != 0).then(|| lookup.nest_host(thread)).transpose()?;
     let hidden = (flags & HIDDEN != 0).then_some(Hidden { nest_host, is_strong: flags & STRONG != 0, class_data });
-    let (name, source) = (name.map(internal_name), lookup.to_string());
+    let (name, source) = (name_to_define(thread, name)?, lookup.to_string());
     let definition =
         Definition { name: name.as_deref(), source: Some(&source), protection_domain, hidden, ..Definition::default() };
     let class = loader.define(thread, copy_of(thread, array, offset, length)?.into(), definition)?;
@@ -128,7 +138,19 @@ fn define_for_lookup(
 }
 
 fn find_boot_class(thread: &Thread, name: Option<Object>) -> Result<Option<&'static Class>> {
-    name.map_or(Ok(None), |name| vm().universe.boot_loader.load(thread, &internal_name(name)))
+    name.and_then(class_name).map_or(Ok(None), |name| vm().universe.boot_loader.load(thread, &name))
+}
+
+/// The platform loader may have a class only because the start-up cache or the VM has read it for the loader. The
+/// library would first have opened the JDK's image, which fails if the program has taken away what that needs.
+fn find_loaded_class(thread: &Thread, loader: &Loader, name: Option<Object>) -> Result<Option<&'static Class>> {
+    static IMAGE: KnownClass = KnownClass::new("jdk/internal/module/SystemModuleFinders$SystemImage");
+    let found = name.and_then(class_name).and_then(|name| loader.find_loaded(&name));
+    let is_from_image = found.is_some_and(|class| class.loader.is_privileged() && !class.loader.is_boot());
+    if is_from_image && !system::is_as_booted(thread)? {
+        IMAGE.initialized(thread)?;
+    }
+    Ok(found)
 }
 
 /// The packages in which the boot loader has defined a class, except those of proxies, whose modules have no location.
@@ -142,8 +164,10 @@ fn boot_packages(thread: &Thread) -> Result<Object> {
 }
 
 fn boot_package_location(thread: &Thread, package: Object) -> Result<Option<Object>> {
-    let (package, classes) = (package.to_mutf8(), vm().universe.boot_loader.loaded_classes());
-    let Some(class) = classes.into_iter().find(|class| class.package() == package) else { return Ok(None) };
+    let (package, classes) = (c_heap::symbol(package), vm().universe.boot_loader.loaded_classes());
+    let Some(class) = classes.into_iter().find(|class| Some(class.package()) == package.as_deref()) else {
+        return Ok(None);
+    };
     if class.module.name().is_some() {
         let location = class.module.details.lock().1.clone();
         return location.map(|location| thread.new_string(&location)).transpose();

@@ -26,12 +26,12 @@ const NORMAL_PRIORITY: i32 = 5;
 const MIN_STACK_SIZE: usize = 128 * 1024;
 
 /// The two groups that the VM makes.
-pub(super) struct Groups {
-    pub system: Global,
-    pub main: Global,
+struct Groups {
+    system: Global,
+    main: Global,
 }
 
-pub(super) static GROUPS: OnceLock<Groups> = OnceLock::new();
+static GROUPS: OnceLock<Groups> = OnceLock::new();
 
 /// Numbers of platform threads.
 #[derive(Clone, Copy)]
@@ -68,11 +68,12 @@ fn count_start(is_daemon: bool) {
     counts.started += 1;
 }
 
-fn count_end(is_daemon: bool) {
-    let mut counts = COUNTS.lock();
-    counts.live -= 1;
-    counts.daemon -= u32::from(is_daemon);
-    THREAD_ENDED.notify_all();
+impl Counts {
+    fn end(&mut self, is_daemon: bool) {
+        self.live -= 1;
+        self.daemon -= u32::from(is_daemon);
+        THREAD_ENDED.notify_all();
+    }
 }
 
 /// Returns when only daemons are left. The caller is not attached.
@@ -104,7 +105,7 @@ pub(crate) fn start(thread: &Thread, object: Object) -> Result<()> {
     set(thread, object, "threadStatus", ThreadStatus::Runnable as i32);
     count_start(is_daemon);
     thread.blocking(|| os_thread::spawn(stack_size, (attachment, is_daemon), run)).map_err(|(attachment, _)| {
-        count_end(is_daemon);
+        COUNTS.lock().end(is_daemon);
         set(thread, object, "threadStatus", 0);
         thread.cancel(attachment);
         refused()
@@ -196,6 +197,11 @@ pub(crate) fn attach(name: Option<&str>, group: Option<&Global>, is_daemon: bool
     Some(thread)
 }
 
+/// [`attach`] for one of the VM's own threads.
+pub(crate) fn attach_system_daemon(name: &str) -> Option<&'static Thread> {
+    attach(Some(name), GROUPS.get().map(|groups| &groups.system), true)
+}
+
 /// Ends the calling thread, which has no frames. A pending exception counts as uncaught.
 pub(crate) fn detach(thread: &Thread) {
     if let Some(object) = thread.carrier_object() {
@@ -206,11 +212,14 @@ pub(crate) fn detach(thread: &Thread) {
         thread.take_exception();
         // `Thread.join` waits on the thread's own monitor, which detaching releases.
         _ = thread.enter_monitor(object, Fp::NONE);
+        // Whoever sees that the thread has ended must not find it counted.
+        let mut counts = COUNTS.lock();
         thread.set_status(ThreadStatus::Terminated);
         object.set(vm().known().thread_eetop, 0_i64);
+        counts.end(IS_DAEMON.get());
+        drop(counts);
         _ = thread.notify(object, true);
     }
-    count_end(IS_DAEMON.get());
     thread.detach();
 }
 

@@ -51,9 +51,15 @@ pub(crate) fn unsupported(thread: &Thread, feature: &str) -> Thrown {
     thread.throw(exceptions::UNSUPPORTED_OPERATION, format_args!("rjvm does not support {feature}"))
 }
 
-/// The internal spelling of the class or package name in a string: `java/lang/String`.
-fn internal_name(string: runtime::Object) -> Vec<u8> {
-    let mut name = string.to_mutf8();
+/// Throws an exception whose message is a string of the program's, which may be too long to copy.
+pub(crate) fn throw_with_string(thread: &Thread, class: &str, message: runtime::Object) -> Thrown {
+    let exception = thread.boot_class(class).and_then(|class| thread.new_exception(class, Some(message)));
+    exception.map_or(Thrown, |exception| thread.throw_object(exception))
+}
+
+/// The internal spelling of the class or package name in a string, `java/lang/String`, unless it is too long to be one.
+fn class_name(string: runtime::Object) -> Option<Vec<u8>> {
+    let mut name = crate::c_heap::symbol(string)?;
     name.iter_mut().filter(|byte| **byte == b'.').for_each(|byte| *byte = b'/');
-    name
+    Some(name)
 }

@@ -2,7 +2,8 @@
 
 use runtime::{Audience, Failure, KnownField, Loader, Module, Object, Result, Thread, dotted, exceptions, vm};
 
-use super::internal_name;
+use super::class_name;
+use crate::c_heap;
 use crate::declare::ClassNatives;
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
@@ -39,10 +40,11 @@ fn define(
     packages: Option<Object>,
 ) -> Result<()> {
     let unnamed = || thread.throw(exceptions::ILLEGAL_ARGUMENT, "Module name cannot be null");
-    let name = NAME.read(thread, object)?.object().ok_or_else(unnamed)?.to_text();
+    let name = c_heap::text(thread, NAME.read(thread, object)?.object().ok_or_else(unnamed)?)?;
     let loader = loader_of(thread, object)?;
     let packages = packages.into_iter().flat_map(|array| array.elements(thread)).flatten();
-    let packages: Vec<Box<[u8]>> = packages.map(|package| internal_name(package).into()).collect();
+    // No class can be in a package whose name is too long.
+    let packages = c_heap::collect(thread, packages.filter_map(class_name).map(Vec::into_boxed_slice))?;
     // `java.base` has had classes since before the library could define it.
     if !(loader.is_boot() && name == "java.base") {
         check_definition(loader, &name, &packages).map_err(|failure| failure.throw(thread))?;
@@ -84,5 +86,5 @@ fn add_reads(thread: &Thread, from: Object, to: Option<Object>) -> Result<()> {
 }
 
 fn export(thread: &Thread, from: Object, package: Object, audience: Audience) -> Result<()> {
-    module_of(thread, from).map(|from| from.add_exports(&internal_name(package), audience))
+    module_of(thread, from).map(|from| class_name(package).map_or((), |name| from.add_exports(&name, audience)))
 }

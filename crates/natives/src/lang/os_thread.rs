@@ -7,7 +7,7 @@ use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::ptr::null_mut;
 
-use crate::boot::with_signal_stack;
+use crate::boot::signal_stack;
 
 /// What a thread's own stack needs whatever `-Xss` says. Java frames are elsewhere.
 const BASE_STACK_SIZE: usize = 512 * 1024;
@@ -16,11 +16,13 @@ const BASE_STACK_SIZE: usize = 512 * 1024;
 const HEADROOM: usize = 48 << 20;
 
 /// Runs `work(argument)` on a new thread, or gives the argument back.
-pub(super) fn spawn<T: Send>(stack_size: usize, argument: T, work: fn(T)) -> Result<(), T> {
+pub(crate) fn spawn<T: Send>(stack_size: usize, argument: T, work: fn(T)) -> Result<(), T> {
     extern "C" fn run<T>(start: *mut c_void) -> *mut c_void {
         // SAFETY: `spawn` gave up this box for this thread.
         let (argument, work) = *unsafe { Box::from_raw(start.cast::<(T, fn(T))>()) };
-        with_signal_stack(|| work(argument));
+        let _stack = signal_stack();
+        // A thread inherits the arithmetic of the one that starts it.
+        os::with_standard_arithmetic(|| work(argument));
         null_mut()
     }
     let stack_size = stack_size.saturating_add(BASE_STACK_SIZE);

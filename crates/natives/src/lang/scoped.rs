@@ -12,7 +12,12 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
         "findScopedValueBindings" => find_bindings,
         "ensureMaterializedForStackWalk" => nothing,
     }
-    "jdk/internal/misc/ScopedMemoryAccess" { "registerNatives" => nothing, "closeScope0" => close_scope }
+    "jdk/internal/misc/ScopedMemoryAccess" {
+        "registerNatives" => nothing,
+        "closeScope0(Ljdk/internal/foreign/MemorySessionImpl;Ljdk/internal/misc/ScopedMemoryAccess$ScopedAccessError;)V"
+            => wait_for_accesses,
+        "closeScope0" => close_scope,
+    }
 };
 
 /// The first parameter of the innermost `runWith`.
@@ -24,8 +29,14 @@ fn find_bindings(thread: &Thread) -> Option<Object> {
     activations.find(|it| it.method.name == b"runWith" && binds(it.method.class.name))?.argument(thread, 1)
 }
 
-/// Waits for the accesses that may have checked the scope before the library marked it as closed.
+/// Up to JDK 21, the result says whether the scope could be closed.
 fn close_scope(thread: &Thread) -> bool {
+    wait_for_accesses(thread);
+    true
+}
+
+/// Waits for the accesses that may have checked the scope before the library marked it as closed.
+fn wait_for_accesses(thread: &Thread) {
     let is_accessing = |other: &Thread| {
         let mut methods = other.activations().map(|activation| activation.method);
         methods.any(|method| method.has_annotation("Ljdk/internal/misc/ScopedMemoryAccess$Scoped;"))
@@ -39,5 +50,4 @@ fn close_scope(thread: &Thread) -> bool {
         }));
         thread.blocking(std::thread::yield_now);
     }
-    true
 }

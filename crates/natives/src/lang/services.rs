@@ -20,7 +20,7 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
         "getCDSConfigStatus" => |_: &Thread| 0,
         "getRandomSeedForDumping" => |_: &Thread| 0_i64,
         "initializeFromArchive" | "defineArchivedModules" | "logLambdaFormInvoker" => nothing,
-        "dumpClassList" | "dumpDynamicArchive" => |thread: &Thread| Err::<(), _>(unsupported(thread, "CDS archives")),
+        "dumpClassList" | "dumpDynamicArchive" => |thread: &Thread| unsupported(thread, "CDS archives"),
     }
     "jdk/internal/misc/PreviewFeatures" { "isPreviewEnabled" => |_: &Thread| vm().options.enable_preview }
     "java/util/concurrent/atomic/AtomicLong" { "VMSupportsCS8" => |_: &Thread| true }
@@ -31,7 +31,7 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
         "createByteArray" => create_text_counter,
         "highResCounter" => nano_time,
         "highResFrequency" => |_: &Thread| 1_000_000_000_i64,
-        "attach" | "attach0" => |thread: &Thread| Err::<(), _>(unsupported(thread, "attaching to performance counters")),
+        "attach" | "attach0" => |thread: &Thread| unsupported(thread, "attaching to performance counters"),
     }
     // Without a compiler there are no vector registers, and the library then computes lane by lane.
     "jdk/internal/vm/vector/VectorSupport" {
@@ -72,7 +72,8 @@ fn create_text_counter(
     value: Object,
     size: i32,
 ) -> Result<Object> {
-    let mut bytes = value.with_bytes(|bytes| bytes.to_vec());
-    bytes.resize(thread.array_length(size)?, 0);
-    direct_buffer(thread, bytes.leak().as_mut_ptr(), size as usize)
+    let size = thread.array_length(size)?;
+    let mut bytes = crate::c_heap::with_capacity(thread, size)?;
+    value.with_bytes(|value| bytes.extend(value.iter().chain(std::iter::repeat(&0)).take(size)));
+    direct_buffer(thread, bytes.leak().as_mut_ptr(), size)
 }

@@ -1,153 +1,97 @@
-//! Signals. The handler only counts them; a thread of its own passes them on to `jdk.internal.misc.Signal`.
+//! `jdk.internal.misc.Signal`, and the thread that passes signals on to it.
 
-use std::ffi::c_int;
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::SeqCst;
-
+use os::signal::{self, Action, Signal};
 use runtime::{KnownMethod, Result, Thread, exceptions, vm};
 
 use super::{dump, lifecycle, os_thread};
 use crate::declare::ClassNatives;
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
-    "jdk/internal/misc/Signal" { "findSignal0" => find, "handle0" => handle, "raise0" => raise }
+    "jdk/internal/misc/Signal" {
+        "findSignal0" => |_: &Thread, name: String| Signal::named(&name).map_or(-1, Signal::number),
+        "handle0" => handle,
+        "raise0" => |_: &Thread, number| Signal::numbered(number).map_or((), Signal::raise),
+    }
 };
 
 static DISPATCH: KnownMethod = KnownMethod::new("jdk/internal/misc/Signal", "dispatch", "(I)V");
 
-/// Linux's signals, from number 1 on.
-const NAMES: [&str; 31] = [
-    "HUP", "INT", "QUIT", "ILL", "TRAP", "ABRT", "BUS", "FPE", "KILL", "USR1", "SEGV", "USR2", "PIPE", "ALRM", "TERM",
-    "STKFLT", "CHLD", "CONT", "STOP", "TSTP", "TTIN", "TTOU", "URG", "XCPU", "XFSZ", "VTALRM", "PROF", "WINCH", "IO",
-    "PWR", "SYS",
-];
-
-/// How the library names a handler that is written in Java. `SIG_DFL` and `SIG_IGN` stand for themselves.
-const JAVA_HANDLER: i64 = 2;
+// How the library names a handler. Any other number is the address of one in C.
 const REFUSED: i64 = -1;
+const DEFAULT_HANDLER: i64 = 0;
+const IGNORING_HANDLER: i64 = 1;
+const JAVA_HANDLER: i64 = 2;
 
-/// How often each signal has come without being dispatched.
-static PENDING: [AtomicU32; NAMES.len() + 1] = [const { AtomicU32::new(0) }; _];
-/// The futex on which the dispatcher sleeps. It changes with each signal.
-static RECEIVED: AtomicU32 = AtomicU32::new(0);
-
-pub(crate) fn name_of(number: c_int) -> &'static str {
-    NAMES.get(number as usize - 1).unwrap_or(&"NAL")
-}
-
-/// Sets a signal's handler, and returns the one before.
-pub(crate) fn set_action(number: c_int, handler: libc::sighandler_t, flags: c_int) -> Option<libc::sighandler_t> {
-    // SAFETY: zeroes are a valid `sigaction`, and callers pass a handler that suits the flags.
-    unsafe {
-        let [mut new, mut old] = [std::mem::zeroed::<libc::sigaction>(); 2];
-        (new.sa_sigaction, new.sa_flags) = (handler, flags);
-        (libc::sigaction(number, &new, &mut old) == 0).then_some(old.sa_sigaction)
-    }
-}
-
-fn is_ignored(number: c_int) -> bool {
-    // SAFETY: zeroes are a valid `sigaction`, and without a new action the call only reads.
-    unsafe {
-        let mut action = std::mem::zeroed::<libc::sigaction>();
-        libc::sigaction(number, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
-    }
-}
+const SHUTDOWN_SIGNALS: [Signal; 3] = [Signal::HUP, Signal::INT, Signal::TERM];
+const THE_VMS_SIGNALS: [Signal; 4] = [Signal::FPE, Signal::ILL, Signal::SEGV, Signal::QUIT];
 
 /// Sets the VM's own handlers, and starts the dispatcher.
 pub(crate) fn install(thread: &Thread) -> Result<()> {
-    // The failed write then reports the error. Child processes would inherit `SIG_IGN`, but not this.
-    extern "C" fn ignore(_: c_int) {}
-    for number in [libc::SIGPIPE, libc::SIGXFSZ] {
-        set_action(number, ignore as *const () as usize, libc::SA_RESTART);
+    // The failed write then reports the error.
+    for signal in [Signal::PIPE, Signal::XFSZ] {
+        signal.set_action(Action::Discard);
     }
     if vm().options.handle_signals {
-        set_action(libc::SIGQUIT, receive as *const () as usize, libc::SA_RESTART);
+        Signal::QUIT.set_action(Action::Queue);
     }
     let refused = |()| thread.throw(exceptions::OUT_OF_MEMORY, "unable to create native thread for signals");
     os_thread::spawn(0, (), |()| dispatch_forever()).map_err(refused)
 }
 
-fn futex(operation: c_int, value: u32) {
-    let no_timeout = std::ptr::null::<libc::timespec>();
-    // SAFETY: the word is a static. The call is one of the few that a signal handler may make.
-    unsafe {
-        libc::syscall(libc::SYS_futex, RECEIVED.as_ptr(), operation | libc::FUTEX_PRIVATE_FLAG, value, no_timeout)
-    };
-}
-
-extern "C" fn receive(number: c_int) {
-    if let Some(count) = PENDING.get(number as usize) {
-        count.fetch_add(1, SeqCst);
-        RECEIVED.fetch_add(1, SeqCst);
-        futex(libc::FUTEX_WAKE, 1);
-    }
-}
-
 fn dispatch_forever() {
     const NAME: &str = "Signal Dispatcher";
     os_thread::set_name(NAME);
-    // SAFETY: the set is initialised first. The parent may have blocked signals, as HotSpot does SIGQUIT.
-    unsafe {
-        let mut none = std::mem::zeroed();
-        libc::sigemptyset(&mut none);
-        libc::pthread_sigmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
-    }
+    // HotSpot, for one, starts its child processes with SIGQUIT blocked.
+    signal::unblock_all();
     loop {
-        let seen = RECEIVED.load(SeqCst);
-        for (number, count) in (0..).zip(&PENDING) {
-            for _ in 0..count.swap(0, SeqCst) {
-                // Most runs see no signal, so the thread is a Java thread only while it has one.
-                let group = lifecycle::GROUPS.get().map(|groups| &groups.system);
-                match lifecycle::attach(Some(NAME), group, true) {
-                    Some(thread) => dispatch(thread, number),
-                    None => give_up_on(number),
-                }
-            }
+        let signal = signal::take();
+        // Most runs see no signal, so the thread is a Java thread only while it has one.
+        match lifecycle::attach_system_daemon(NAME) {
+            Some(thread) => dispatch(thread, signal),
+            None => give_up_on(signal),
         }
-        futex(libc::FUTEX_WAIT, seen);
     }
 }
 
-fn dispatch(thread: &Thread, number: c_int) {
-    if number == libc::SIGQUIT {
+fn dispatch(thread: &Thread, signal: Signal) {
+    if signal == Signal::QUIT {
         dump::print_threads(thread);
-    } else if DISPATCH.call(thread, &[number.into()]).is_err() {
+    } else if DISPATCH.call(thread, &[signal.number().into()]).is_err() {
         thread.take_exception();
-        give_up_on(number);
+        give_up_on(signal);
     }
     lifecycle::detach(thread);
 }
 
 /// With no memory or thread for the Java handler, a request to end the process is still honoured.
-fn give_up_on(number: c_int) {
-    if is_shutdown_signal(number) {
-        crate::exit(128 + number);
+fn give_up_on(signal: Signal) {
+    if SHUTDOWN_SIGNALS.contains(&signal) {
+        crate::exit(128 + signal.number());
     }
 }
 
-fn is_shutdown_signal(number: c_int) -> bool {
-    matches!(number, libc::SIGHUP | libc::SIGINT | libc::SIGTERM)
-}
-
-fn find(_: &Thread, name: String) -> i32 {
-    NAMES.iter().position(|&known| known == name).map_or(-1, |position| position as i32 + 1)
-}
-
+/// Sets a signal's handler, and returns the one before.
 fn handle(_: &Thread, number: i32, handler: i64) -> i64 {
-    let is_the_vms = matches!(number, libc::SIGFPE | libc::SIGILL | libc::SIGSEGV | libc::SIGQUIT);
-    if is_the_vms || is_shutdown_signal(number) && !vm().options.handle_signals {
+    let Some(signal) = Signal::numbered(number) else { return REFUSED };
+    let shuts_down = SHUTDOWN_SIGNALS.contains(&signal);
+    if THE_VMS_SIGNALS.contains(&signal) || shuts_down && !vm().options.handle_signals {
         return REFUSED;
     }
     // `nohup` and background jobs rely on this.
-    if is_shutdown_signal(number) && is_ignored(number) {
-        return libc::SIG_IGN as i64;
+    if shuts_down && signal.is_ignored() {
+        return IGNORING_HANDLER;
     }
-    let ours = receive as *const () as usize;
-    let old = set_action(number, if handler == JAVA_HANDLER { ours } else { handler as usize }, libc::SA_RESTART);
-    old.map_or(REFUSED, |old| if old == ours { JAVA_HANDLER } else { old as i64 })
-}
-
-fn raise(_: &Thread, number: i32) {
-    // SAFETY: the call has no preconditions.
-    unsafe { libc::raise(number) };
+    let action = match handler {
+        DEFAULT_HANDLER => Action::Default,
+        IGNORING_HANDLER => Action::Ignore,
+        JAVA_HANDLER => Action::Queue,
+        address => Action::Call(address as usize),
+    };
+    match signal.set_action(action) {
+        None => REFUSED,
+        Some(Action::Default) => DEFAULT_HANDLER,
+        Some(Action::Ignore | Action::Discard) => IGNORING_HANDLER,
+        Some(Action::Queue) => JAVA_HANDLER,
+        Some(Action::Call(address)) => address as i64,
+    }
 }

@@ -1,9 +1,10 @@
 //! `System`, `Runtime` and `Shutdown`.
 
+use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
 
 use heap::CollectionKind;
-use runtime::{KnownField, Object, Result, Thread, vm};
+use runtime::{Global, KnownField, KnownMethod, Object, Result, Thread, vm};
 
 pub(crate) use super::arraycopy::arraycopy;
 use super::nothing;
@@ -36,6 +37,31 @@ static IN: KnownField = KnownField::new("java/lang/System", "in");
 static OUT: KnownField = KnownField::new("java/lang/System", "out");
 static ERR: KnownField = KnownField::new("java/lang/System", "err");
 
+static PROPERTIES: KnownField = KnownField::new("java/lang/System", "props");
+static GET_PROPERTY: KnownMethod =
+    KnownMethod::new("java/lang/System", "getProperty", "(Ljava/lang/String;)Ljava/lang/String;");
+
+/// The properties that `main` started with.
+static BOOT_PROPERTIES: OnceLock<Option<Global>> = OnceLock::new();
+
+/// Notes what [`is_as_booted`] compares with.
+pub(crate) fn note_booted(thread: &Thread) -> Result<()> {
+    let properties = PROPERTIES.read(thread, PROPERTIES.statics(thread)?)?.object();
+    BOOT_PROPERTIES.get_or_init(|| properties.map(Global::new));
+    Ok(())
+}
+
+/// Whether the program has neither replaced the system properties, nor taken `java.home` out of them, nor installed
+/// a security manager. Work that was done ahead of time, or that the VM does for the library, relies on that.
+pub(crate) fn is_as_booted(thread: &Thread) -> Result<bool> {
+    let Some(Some(original)) = BOOT_PROPERTIES.get() else { return Ok(true) };
+    let statics = PROPERTIES.statics(thread)?;
+    let manager = PROPERTIES.get(thread)?.class.field_named("security");
+    Ok(manager.is_none_or(|field| statics.get_field(thread, field).object().is_none())
+        && PROPERTIES.read(thread, statics)?.object() == Some(original.object())
+        && GET_PROPERTY.call(thread, &[thread.intern_mutf8(b"java.home")?.into()])?.object().is_some())
+}
+
 /// The fields are final, so Java code cannot do this.
 fn set_stream(thread: &Thread, field: &KnownField, stream: Option<Object>) -> Result<()> {
     field.write(thread, field.statics(thread)?, stream)
@@ -62,7 +88,7 @@ pub(crate) fn available_processors(_: &Thread) -> i32 {
 
 pub(crate) fn processor_count(options: &runtime::Options) -> i32 {
     // Finding the container's quota reads several files.
-    static COUNT: std::sync::OnceLock<i32> = std::sync::OnceLock::new();
+    static COUNT: OnceLock<i32> = OnceLock::new();
     let found = || os::resources::processors(options.resource_scope) as i32;
     *COUNT.get_or_init(|| options.processors.map_or_else(found, |count| count as i32))
 }

@@ -59,20 +59,30 @@ pub(crate) fn status(thread: &Thread, object: Object) -> i32 {
     number(thread, object, "threadStatus") as i32
 }
 
+/// The name for a report or for the OS.
 pub(crate) fn name(thread: &Thread, object: Object) -> String {
-    object.get_object(thread, vm().known().thread_name).map_or(String::new(), Object::to_text)
+    object.get_object(thread, vm().known().thread_name).map_or(String::new(), Object::to_message)
+}
+
+/// Starts the library's thread for cleaners, unless it runs. HotSpot has it before `main`. Here it would start at
+/// its first use, so that two lists of threads could differ though the program started none.
+pub(crate) fn start_common_cleaner(thread: &Thread) -> Result<()> {
+    static CLEANER_FACTORY: KnownClass = KnownClass::new("jdk/internal/ref/CleanerFactory");
+    CLEANER_FACTORY.initialized(thread).map(drop)
+}
+
+/// Whether a platform thread has been started and has not ended.
+pub(crate) fn is_live(thread: &Thread, object: Object) -> bool {
+    ![0, ThreadStatus::Terminated as i32].contains(&status(thread, object))
 }
 
 /// The live platform threads, oldest first.
-pub(crate) fn all_threads(thread: &Thread) -> Vec<Object> {
-    let is_live = |&object: &Object| ![0, ThreadStatus::Terminated as i32].contains(&status(thread, object));
-    thread.stop_the_world(|threads| {
-        threads.iter().filter_map(|other| thread.handle(other.carrier_ref())).filter(is_live).collect()
-    })
-}
-
-fn thread_array(thread: &Thread) -> Result<Object> {
-    let threads: Vec<_> = all_threads(thread).into_iter().map(Some).collect();
+pub(crate) fn thread_array(thread: &Thread) -> Result<Object> {
+    start_common_cleaner(thread)?;
+    let threads: Vec<_> = thread.stop_the_world(|threads| {
+        let objects = threads.iter().filter_map(|other| thread.handle(other.carrier_ref()));
+        objects.filter(|&object| is_live(thread, object)).map(Some).collect()
+    });
     thread.new_object_array(THREAD.get(thread)?, &threads)
 }
 
@@ -81,9 +91,9 @@ pub(super) fn duration_of(thread: &Thread, time: i64, unit: fn(u64) -> Duration)
     u64::try_from(time).map(unit).map_err(|_| thread.throw(exceptions::ILLEGAL_ARGUMENT, "timeout value is negative"))
 }
 
-fn set_native_name(thread: &Thread, target: Object, name: String) {
+fn set_native_name(thread: &Thread, target: Object) {
     if thread.carrier_object() == Some(target) {
-        os_thread::set_name(&name);
+        os_thread::set_name(&name(thread, target));
     }
 }
 

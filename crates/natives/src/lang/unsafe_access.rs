@@ -49,6 +49,7 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
 
 /// From two parameters, an object and a `long`.
 impl Argument for Place {
+    const TYPES: &[&str] = &["L", "J"];
     const SLOTS: u32 = 3;
 
     #[inline]

@@ -16,7 +16,7 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
         "copySwapMemory0" => copy_swapping,
         // `UnsafeConstants` tells the library that these are not available.
         "writeback0" | "writebackPreSync0" | "writebackPostSync0" =>
-            |thread: &Thread| Err::<(), _>(unsupported(thread, "writing back cache lines")),
+            |thread: &Thread| unsupported(thread, "writing back cache lines"),
     }
 };
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use runtime::{Class, Field, Object, Result, Thread, ThreadRef, exceptions};
 
 use super::system::since_epoch;
-use super::{nothing, unsupported};
+use super::{nothing, throw_with_string, unsupported};
 use crate::declare::ClassNatives;
 use crate::jni::classes::allocate;
 use crate::reflect::member::field_of;
@@ -23,8 +23,8 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
         "shouldBeInitialized0" => |_: &Thread, _: Object, class: &Class| !class.is_initialized(),
         "ensureClassInitialized0" => |thread: &Thread, _: Object, class: &'static Class| class.initialize(thread),
         "allocateInstance" => |thread: &Thread, _: Object, class| allocate(thread, class),
-        "throwException" => |thread: &Thread, _: Object, exception| Err::<(), _>(thread.throw_object(exception)),
-        "getUncompressedObject" => |thread: &Thread| Err::<(), _>(unsupported(thread, "Unsafe.getUncompressedObject")),
+        "throwException" => |thread: &Thread, _: Object, exception| thread.throw_object(exception),
+        "getUncompressedObject" => |thread: &Thread| unsupported(thread, "Unsafe.getUncompressedObject"),
         "park" => park,
         "unpark" => |_: &Thread, _: Object, target: Option<Object>| target.and_then(ThreadRef::of).map_or((), ThreadRef::unpark),
         "getLoadAverage0" => load_average,
@@ -42,7 +42,8 @@ fn offset_of(thread: &Thread, field: Object, is_static: bool) -> Result<i64> {
 }
 
 fn offset_by_name(thread: &Thread, _: Object, class: &Class, name: Object) -> Result<i64> {
-    let field = class.field_named(name.to_mutf8()).ok_or_else(|| thread.throw(exceptions::INTERNAL, name.to_text()))?;
+    let field = crate::c_heap::symbol(name).and_then(|name| class.field_named(name));
+    let field = field.ok_or_else(|| throw_with_string(thread, exceptions::INTERNAL, name))?;
     Ok(field.offset.bytes() as i64)
 }
 

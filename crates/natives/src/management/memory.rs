@@ -2,13 +2,13 @@
 //!
 //! The pools are the heap's two spaces and the metaspace. A minor collection manages the first, and a full one all.
 
-use std::sync::{Once, OnceLock};
+use std::sync::{Once, OnceLock, mpsc};
 
 use heap::{SpaceUsage, Totals, Usage};
 use runtime::{Global, KnownClass, KnownMethod, Object, Pause, Result, Thread, Value, exceptions, vm};
 
 use crate::declare::ClassNatives;
-use crate::lang::lifecycle;
+use crate::lang::{lifecycle, os_thread};
 use crate::reflect::array_of;
 
 const EXTENDED_COLLECTOR: &str = "com/sun/management/internal/GarbageCollectorExtImpl";
@@ -182,12 +182,21 @@ fn last_collection(
 /// Starts the thread that tells listeners of collections. The beans pass notifications on only while they have any.
 fn start_notifying(thread: &Thread) -> Result<()> {
     static STARTED: Once = Once::new();
-    let (usage, mut started) = (vm().heap.usage(), Ok(()));
-    let run = move || lifecycle::attach(Some("Notification Thread"), None, true).map(|thread| notify(thread, usage));
-    STARTED.call_once(|| started = std::thread::Builder::new().spawn(run).map(drop));
-    started.map_err(|error| {
-        thread.throw(exceptions::INTERNAL, format_args!("cannot start the notification thread: {error}"))
-    })
+    let mut started = Ok(());
+    let run = |(usage, attached): (Usage, mpsc::Sender<()>)| {
+        let thread = lifecycle::attach_system_daemon("Notification Thread");
+        drop(attached);
+        thread.inspect(|thread| notify(thread, usage));
+    };
+    let (usage, (attached, waiting)) = (vm().heap.usage(), mpsc::channel());
+    thread.blocking(|| {
+        STARTED.call_once(|| {
+            started = os_thread::spawn(vm().options.stack_size, (usage, attached), run).map_err(drop);
+            // The thread is listed and counted from the moment that this returns.
+            _ = waiting.recv();
+        });
+    });
+    started.map_err(|()| thread.throw(exceptions::OUT_OF_MEMORY, "unable to create native thread for notifications"))
 }
 
 /// Of collections that come faster than the listeners work, only the latest is reported.

@@ -64,6 +64,7 @@ fn announce_features(thread: &Thread) -> Result<()> {
         "synchronizerUsageSupport",
         "threadAllocatedMemorySupport",
     ];
+    crate::lang::thread::start_common_cleaner(thread)?;
     let mut fields = FEATURES.into_iter().map(|name| KnownField::new(MANAGEMENT, name));
     fields.try_for_each(|field| field.write(thread, field.statics(thread)?, true))
 }

@@ -4,12 +4,14 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use runtime::{Activation, Fp, KnownClass, Object, Result, Statistics, Thread, Value, exceptions, vm};
+use runtime::{Activation, Fp, KnownClass, Map, Object, Result, Statistics, Thread, Value, exceptions, vm};
 
 use super::locks::{self, Wait};
+use crate::c_heap;
 use crate::declare::ClassNatives;
+use crate::jni::is_foreign;
 use crate::lang::lifecycle;
-use crate::lang::thread::{THREAD, all_threads, id, status};
+use crate::lang::thread::{THREAD, id, is_live, status, thread_array};
 use crate::reflect::array_of;
 use crate::reflect::stack_trace::Snapshot;
 
@@ -23,6 +25,10 @@ static REPORTS_ALLOCATION: AtomicBool = AtomicBool::new(true);
 /// What stands for a figure that is not known.
 const UNKNOWN: i64 = -1;
 
+// What a `ThreadInfo` has besides the status.
+const IS_SUSPENDED: i32 = 0x10_0000;
+const IS_IN_NATIVE: i32 = 0x40_0000;
+
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "sun/management/VMManagementImpl" {
         "isThreadContentionMonitoringEnabled" => |_: &Thread| REPORTS_CONTENTION.load(Relaxed),
@@ -35,7 +41,7 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
         "setThreadCpuTimeEnabled0" => |_: &Thread, on: bool| REPORTS_CPU_TIME.store(on, Relaxed),
         "setThreadAllocatedMemoryEnabled0" => |_: &Thread, on: bool| REPORTS_ALLOCATION.store(on, Relaxed),
         "resetPeakThreadCount0" => |_: &Thread| lifecycle::reset_peak(),
-        "getThreads" => |thread: &Thread| array_of(thread, THREAD.get(thread)?, all_threads(thread), Ok),
+        "getThreads" => thread_array,
         "getThreadTotalCpuTime0" => |thread: &Thread, id: i64| measure(thread, id, total_time),
         "getThreadUserCpuTime0" => |thread: &Thread, id: i64| measure(thread, id, user_time),
         "getThreadAllocatedMemory0" => |thread: &Thread, id: i64| measure(thread, id, allocated),
@@ -69,10 +75,14 @@ fn allocated(statistics: Statistics) -> Option<i64> {
     Some(statistics.allocated as i64)
 }
 
+/// The `java.lang.Thread` of a stopped thread, unless that is still attaching or has ended.
+fn live_object(asking: &Thread, thread: &Thread) -> Option<Object> {
+    asking.handle(thread.carrier_ref()).filter(|&object| is_live(asking, object))
+}
+
 fn with_id<'a>(asking: &Thread, threads: &[&'a Thread], wanted: i64) -> Option<&'a Thread> {
-    let has_id = |thread: &&Thread| {
-        asking.scope(|| asking.handle(thread.carrier_ref()).is_some_and(|it| id(asking, it) == wanted))
-    };
+    let has_id =
+        |thread: &&Thread| asking.scope(|| live_object(asking, thread).is_some_and(|it| id(asking, it) == wanted));
     threads.iter().copied().find(has_id)
 }
 
@@ -82,13 +92,12 @@ fn measure(thread: &Thread, id: i64, figure: fn(Statistics) -> Option<i64>) -> i
     if id == 0 { figure(thread.statistics()) } else { of_other() }.unwrap_or(UNKNOWN)
 }
 
-fn numbers(array: Object) -> Vec<i64> {
-    array.with_elements(|numbers: &mut [i64]| numbers.to_vec())
-}
-
 fn measure_all(thread: &Thread, ids: Object, result: Object, figure: fn(Statistics) -> Option<i64>) {
-    let figures: Vec<_> = numbers(ids).into_iter().map(|id| measure(thread, id, figure)).collect();
-    result.with_elements(|result| result.copy_from_slice(&figures));
+    for index in 0..ids.length().min(result.length()) {
+        let id = ids.with_elements(|ids: &mut [i64]| ids[index]);
+        let measured = measure(thread, id, figure);
+        result.with_elements(|result| result[index] = measured);
+    }
 }
 
 fn deadlocked(thread: &Thread, with_parked: bool) -> Result<Option<Object>> {
@@ -120,22 +129,30 @@ impl Sample {
         object: Object,
         frames: impl Iterator<Item = Activation>,
     ) -> Self {
-        let frames: Vec<_> = frames.filter(|frame| !frame.method.is_hidden()).collect();
-        let held = thread.held_monitors(asking).into_iter().rev();
+        let held = thread.held_monitors(asking);
+        // An inlined method shares the frame of its caller, which is the one that counts.
+        let mut depths: Map<_, _> = held.iter().map(|&(_, owner)| (owner.address(), None)).collect();
+        let frames = (0..).zip(frames.filter(|frame| !frame.method.is_hidden())).map(|(depth, frame)| {
+            depths.entry(frame.frame.fp.address()).and_modify(|found| *found = Some(depth));
+            frame
+        });
+        let stack = Snapshot::new(asking, frames);
+        let held = held.into_iter().rev();
         let monitors =
             held.filter(|&(monitor, _)| locks::owns_monitor(asking, thread, monitor)).filter_map(|(monitor, owner)| {
-                let depth = frames.iter().rposition(|frame| frame.frame.fp == owner).map(|depth| depth as i32);
-                Some((monitor, depth.or((owner == Fp::NONE).then_some(-1))?))
+                Some((monitor, depths[&owner.address()].or((owner == Fp::NONE).then_some(-1))?))
             });
         let wait = locks::wait_of(asking, threads, thread);
+        let is_in_c = thread.is_blocked() && thread.activations().next().is_some_and(|top| is_foreign(top.method));
+        let flag = |is_set: bool, flag: i32| if is_set { flag } else { 0 };
         Self {
             object,
-            status: status(asking, object),
+            status: status(asking, object) | flag(thread.is_suspended(), IS_SUSPENDED) | flag(is_in_c, IS_IN_NATIVE),
             statistics: thread.statistics(),
             wait,
             lock_owner: wait.and_then(|wait| asking.handle(threads[wait.owner?].carrier_ref())),
             monitors: monitors.collect(),
-            stack: Snapshot::new(asking, frames.into_iter()),
+            stack,
         }
     }
 
@@ -179,28 +196,31 @@ fn owned_locks(thread: &Thread, threads: &[&Thread]) -> Vec<Object> {
 
 /// A `ThreadInfo` for each of `ids`, or for every thread. A negative `depth` asks for whole stacks.
 fn infos(thread: &Thread, ids: Option<Object>, with_monitors: bool, with_locks: bool, depth: i32) -> Result<Object> {
-    let ids = ids.map(numbers);
+    let ids = ids.map(|ids| c_heap::copy_elements::<i64>(thread, ids)).transpose()?;
     if ids.iter().flatten().any(|&id| id <= 0) {
         return Err(thread.throw(exceptions::ILLEGAL_ARGUMENT, "Invalid thread ID entry"));
     }
-    let (samples, owned): (Vec<_>, _) = thread.stop_the_world(|threads| {
-        let chosen: Vec<_> = match &ids {
-            Some(ids) => ids.iter().map(|&id| with_id(thread, threads, id)).collect(),
-            None => threads.iter().copied().map(Some).collect(),
-        };
+    let mut samples = c_heap::with_capacity(thread, ids.as_ref().map_or(0, Vec::len))?;
+    let owned = thread.stop_the_world(|threads| {
         let sample = |other: &Thread| {
             let virtual_frames = other.activations().position(|frame| frame.enters_virtual_thread());
             let frames =
                 other.activations().skip(virtual_frames.unwrap_or(0)).filter(|frame| !frame.method.is_hidden());
             let frames = frames.take(usize::try_from(depth).unwrap_or(usize::MAX));
-            Some(Sample::new(thread, threads, other, thread.handle(other.carrier_ref())?, frames))
+            Some(Box::new(Sample::new(thread, threads, other, live_object(thread, other)?, frames)))
         };
-        let owned = if with_locks { owned_locks(thread, threads) } else { Vec::new() };
-        (chosen.into_iter().map(|other| sample(other?)).collect(), owned)
+        match &ids {
+            Some(ids) => samples.extend(ids.iter().map(|&id| sample(with_id(thread, threads, id)?))),
+            None => samples.extend(threads.iter().filter_map(|other| sample(other)).map(Some)),
+        }
+        if with_locks { owned_locks(thread, threads) } else { Vec::new() }
     });
-    let infos =
-        samples.iter().map(|sample| sample.as_ref().map(|it| it.info(thread, with_monitors, &owned)).transpose());
-    thread.new_object_array(THREAD_INFO.get(thread)?, &infos.collect::<Result<Vec<_>>>()?)
+    let infos = thread.new_array(THREAD_INFO.get(thread)?.array_class(thread)?, samples.len())?;
+    for (index, sample) in samples.iter().enumerate() {
+        let Some(sample) = sample else { continue };
+        thread.scope(|| sample.info(thread, with_monitors, &owned).map(|info| infos.set_element(index, info)))?;
+    }
+    Ok(infos)
 }
 
 fn fill_infos(thread: &Thread, ids: Object, depth: i32, result: Object) -> Result<()> {

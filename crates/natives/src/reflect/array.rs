@@ -63,10 +63,10 @@ pub(crate) fn new_array(thread: &Thread, component: &'static Class, length: i32)
 
 /// `Array.newInstance` with an `int[]` of lengths.
 pub(crate) fn new_multi_array(thread: &Thread, element: &'static Class, lengths: Object) -> Result<Object> {
-    let lengths = lengths.with_elements(|lengths: &mut [i32]| lengths.to_vec());
-    if !(1..=MAX_DIMENSIONS).contains(&lengths.len()) {
+    if !(1..=MAX_DIMENSIONS).contains(&lengths.length()) {
         return Err(illegal_argument(thread, "Wrong number of dimensions"));
     }
+    let lengths = lengths.with_elements(|lengths: &mut [i32]| lengths.to_vec());
     lengths.iter().try_for_each(|&length| thread.array_length(length).map(drop))?;
     let class = lengths.iter().try_fold(element, |component, _| component.array_class(thread))?;
     thread.new_multi_array(class, &lengths)

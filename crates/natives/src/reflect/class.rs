@@ -47,7 +47,8 @@ pub(crate) fn for_name(
     initialize: bool,
     loader: &'static Loader,
 ) -> Result<&'static Class> {
-    let mut name = name.to_mutf8();
+    let too_long = || crate::lang::throw_with_string(thread, exceptions::CLASS_NOT_FOUND, name);
+    let mut name = crate::c_heap::symbol(name).ok_or_else(too_long)?;
     let is_dotted = !name.contains(&b'/');
     name.iter_mut().filter(|byte| is_dotted && **byte == b'.').for_each(|byte| *byte = b'/');
     let class = if is_dotted && is_class_name(&name) { loader.load(thread, &name)? } else { None };

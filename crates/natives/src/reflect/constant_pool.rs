@@ -7,7 +7,7 @@ use runtime::{Class, KnownClass, Object, Result, Thread, Value, exceptions, vm};
 
 use super::member::{field_object, method_object};
 use super::{array_of, illegal_argument, new_filled};
-use crate::declare::ClassNatives;
+use crate::declare::{ClassNatives, FromObject};
 
 static CONSTANT_POOL: KnownClass = KnownClass::new("jdk/internal/reflect/ConstantPool");
 
@@ -16,7 +16,7 @@ const MEMBERS: &[Tag] = &[Tag::Fieldref, Tag::Methodref, Tag::InterfaceMethodref
 /// Makes a native of a function of the thread and an [`Entry`] that has one of the tags.
 macro_rules! at {
     ($tags:expr, $read:expr) => {
-        |thread: &Thread, _: Object, class: &'static Class, index: i32| {
+        |thread: &Thread, _: Object, Owner(class): Owner, index: i32| {
             $read(thread, Entry::new(thread, class, index)?.expect_tag(thread, $tags)?)
         }
     };
@@ -25,7 +25,7 @@ macro_rules! at {
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "java/lang/Class" { "getConstantPool" => constant_pool }
     "jdk/internal/reflect/ConstantPool" {
-        "getSize0" => |_: &Thread, _: Object, class: &'static Class| class.pool().count() as i32,
+        "getSize0" => |_: &Thread, _: Object, Owner(class): Owner| class.pool().count() as i32,
         "getTagAt0" => tag,
         "getIntAt0" => at!(&[Tag::Integer], value),
         "getLongAt0" => at!(&[Tag::Long], value),
@@ -45,6 +45,20 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
         "getNameAndTypeRefInfoAt0" => at!(&[Tag::NameAndType], name_and_type_texts),
     }
 };
+
+/// The class whose constant pool is asked for. The library passes its mirror as an `Object`.
+struct Owner(&'static Class);
+
+impl FromObject for Owner {
+    const TYPE: &str = "L";
+
+    fn from_object(thread: &Thread, mirror: Object) -> Result<Self> {
+        if mirror.class() != runtime::vm().known().class {
+            return Err(illegal_argument(thread, "not a constant pool"));
+        }
+        Ok(Self(Class::of_mirror(mirror)))
+    }
+}
 
 /// An index that lies within a class's constant pool.
 #[derive(Clone, Copy)]
@@ -83,7 +97,7 @@ pub(crate) fn constant_pool(thread: &Thread, class: &'static Class) -> Result<Op
     new_filled(thread, &CONSTANT_POOL, &[("constantPoolOop", class.mirror(thread)?.into())]).map(Some)
 }
 
-fn tag(thread: &Thread, _: Object, class: &'static Class, index: i32) -> Result<i8> {
+fn tag(thread: &Thread, _: Object, Owner(class): Owner, index: i32) -> Result<i8> {
     Ok(class.pool().tag(Entry::new(thread, class, index)?.index).map_or(0, |tag| tag as i8))
 }
 
@@ -128,7 +142,7 @@ fn name_and_type_texts(thread: &Thread, Entry { class, index }: Entry) -> Result
     string_array(thread, &[texts.name, texts.descriptor])
 }
 
-fn name_and_type_index(thread: &Thread, _: Object, class: &'static Class, index: i32) -> Result<i32> {
+fn name_and_type_index(thread: &Thread, _: Object, Owner(class): Owner, index: i32) -> Result<i32> {
     match class.pool().get(Entry::new(thread, class, index)?.index) {
         Ok(
             Constant::Fieldref { name_and_type, .. }

@@ -35,7 +35,7 @@ pub(crate) fn array_of<T>(
     items: impl IntoIterator<Item = T>,
     make: impl Fn(T) -> Result<Object>,
 ) -> Result<Object> {
-    let items: Vec<T> = items.into_iter().collect();
+    let items = crate::c_heap::collect(thread, items)?;
     let array = thread.new_array(component.array_class(thread)?, items.len())?;
     for (index, item) in items.into_iter().enumerate() {
         thread.scope(|| make(item).map(|element| array.set_element(index, element)))?;

@@ -5,6 +5,7 @@ use runtime::{Activation, KnownClass, KnownField, Method, Object, Result, Thread
 
 use super::class::init_name;
 use super::{array_of, fill, illegal_argument};
+use crate::c_heap;
 use crate::declare::ClassNatives;
 
 static ELEMENT: KnownClass = KnownClass::new("java/lang/StackTraceElement");
@@ -65,15 +66,22 @@ pub(crate) fn describe(thread: &Thread, element: Object, method: &'static Method
 }
 
 /// The visible frames of a thread at one moment. Their classes stay loaded while the handles' scope lasts.
-pub(crate) struct Snapshot(Vec<(&'static Method, Bci)>);
+///
+/// It has `None` if there was no memory for them.
+pub(crate) struct Snapshot(Option<Vec<(&'static Method, Bci)>>);
 
 impl Snapshot {
     /// Copies frames of a thread that is stopped, or is `asking` itself.
     pub(crate) fn new(asking: &Thread, frames: impl Iterator<Item = Activation>) -> Self {
         let visible = frames.filter(|frame| !frame.method.is_hidden());
         // A class that runs is being initialised or has been, so it has a mirror.
-        let kept = visible.inspect(|frame| _ = frame.method.class.existing_mirror(asking));
-        Self(kept.map(|frame| (frame.method, frame.bci)).collect())
+        let mut classes = runtime::Set::default();
+        let kept = visible.inspect(|frame| {
+            if classes.insert(frame.method.class) {
+                frame.method.class.existing_mirror(asking);
+            }
+        });
+        Self(c_heap::try_collect(kept.map(|frame| (frame.method, frame.bci))))
     }
 
     /// The frames of the platform thread or mounted virtual thread `object`, if it is one of `threads`.
@@ -90,7 +98,7 @@ impl Snapshot {
     /// Makes the `StackTraceElement[]`.
     pub(crate) fn elements(&self, thread: &Thread) -> Result<Object> {
         let class = ELEMENT.initialized(thread)?;
-        array_of(thread, class, &self.0, |&(method, bci)| {
+        array_of(thread, class, self.0.as_ref().ok_or_else(|| c_heap::exhausted(thread))?, |&(method, bci)| {
             let element = thread.new_instance(class)?;
             describe(thread, element, method, bci).map(|()| element)
         })

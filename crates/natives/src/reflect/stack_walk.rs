@@ -8,6 +8,7 @@ use classloader::Change;
 use runtime::{Activation, Class, Fp, KnownField, KnownMethod, Method, Object, Result, Thread, Value, exceptions, vm};
 
 use super::stack_trace::describe;
+use crate::c_heap;
 use crate::declare::ClassNatives;
 use crate::invoke::member_name;
 use crate::lang::unsupported;
@@ -108,9 +109,9 @@ fn running_frames(thread: &Thread, scope: Option<Object>) -> Result<Remaining> {
 fn parked_frames(thread: &Thread, continuation: Object) -> Result<Remaining> {
     let frames = thread.with_parked_frames(PARKED_FRAMES.read(thread, continuation)?.bits(), |parked| {
         let with_bytecode = parked.frames().activations().skip_while(|activation| activation.method.is_native());
-        with_bytecode.map(|activation| (activation.method, activation.bci)).collect::<Vec<_>>()
+        c_heap::try_collect(with_bytecode.map(|activation| (activation.method, activation.bci)))
     });
-    Ok(Box::new(frames.into_iter().flatten()))
+    Ok(Box::new(frames.unwrap_or(Some(Vec::new())).ok_or_else(|| c_heap::exhausted(thread))?.into_iter()))
 }
 
 fn walk(

@@ -49,7 +49,7 @@ pub fn launch(mut command: CommandLine, jdk: Jdk) -> Result<Infallible, Box<dyn 
         os::process::raise_open_file_limit();
     }
     CRASH_OPTIONS.get_or_init(|| mem::take(&mut command.process.crash));
-    natives::on_crash(before_crash_report);
+    natives::on_crash_report(|| CRASH_OPTIONS.get().map_or((), crash::Options::before_report));
     if let Action::Run(program, arguments) = &command.action {
         describe_program(&mut options, program, arguments, &jdk)?;
         let mut tracing = mem::take(&mut command.tracing);
@@ -61,6 +61,10 @@ pub fn launch(mut command: CommandLine, jdk: Jdk) -> Result<Infallible, Box<dyn 
         }
         if let Some(session) = Session::start(tracing)? {
             SESSION.get_or_init(|| session);
+            natives::on_crash(natives::Rescue {
+                before_report: || SESSION.get().map_or((), |session| session.give_way()),
+                after_report: |status| SESSION.get().map_or((), |session| session.save(status)),
+            });
         }
     }
     #[cfg(feature = "count-runs")]
@@ -74,15 +78,6 @@ pub fn launch(mut command: CommandLine, jdk: Jdk) -> Result<Infallible, Box<dyn 
     let main = thread::Builder::new().name("main".to_owned()).stack_size(options.stack_size + NATIVE_STACK_SIZE);
     let main = main.spawn(move || boot_and_run(&command, options, jdk));
     main.map_err(|error| format!("cannot start the main thread: {error}"))?.join().map_err(|_| "it panicked".into())
-}
-
-fn before_crash_report() {
-    if SESSION.get().is_some() {
-        tracer::restore_terminal();
-    }
-    if let Some(options) = CRASH_OPTIONS.get() {
-        options.before_report();
-    }
 }
 
 /// Sets the properties that tell the JDK what is run.

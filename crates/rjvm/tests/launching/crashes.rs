@@ -40,3 +40,20 @@ fn the_report_can_go_to_a_file() {
     let report = std::fs::read_to_string(classes.path().join("crash.log")).unwrap();
     assert!(report.contains("\tat Wild.write(Wild.java:7)"), "{report}");
 }
+
+#[test]
+fn a_fault_loses_neither_its_report_nor_what_was_recorded() {
+    let jdk = Jdk::oldest();
+    let classes = jdk.compile(&[("Wild.java", WILD_WRITE)], &["-g"]);
+    for (options, file) in [("--trace --trace-file=trace.txt", "trace.txt"), ("--replay=page.html", "page.html")] {
+        let mut command = jdk.command(rjvm_path());
+        let outcome = command.current_dir(classes.path()).args(options.split(' ')).arg("Wild").run();
+        assert!(outcome.stderr.contains("\tat Wild.write(Wild.java:7)"), "{outcome}");
+        assert_eq!(outcome.status, 128 + 11, "{outcome}");
+        let kept = std::fs::read_to_string(classes.path().join(file)).unwrap();
+        assert!(kept.contains("putInt"), "{options}:\n{kept}");
+    }
+    let outcome = jdk.command(rjvm_path()).current_dir(classes.path()).args(["--trace", "Wild"]).run();
+    let (trace, report) = outcome.stderr.split_once("Fatal error").unwrap();
+    assert!(trace.contains("putInt") && report.contains("\tat Wild.main("), "{outcome}");
+}

@@ -68,6 +68,27 @@ fn jdk_25_gives_the_results_of_java() {
 }
 
 #[test]
+fn a_program_that_disturbs_the_library_gets_the_results_of_java() {
+    for jdk in Jdk::all() {
+        let home = Home::warm(jdk);
+        let classes = jdk.compile(&[("Disturbing.java", include_str!("Disturbing.java"))], &[]);
+        let mut lines = ["empty", "copied", "reset", "homeless"].map(|how| format!("Disturbing {how}")).to_vec();
+        lines.push("-Duser.dir=relative Disturbing none".into());
+        if jdk.version < 24 {
+            let allow = if jdk.version > 17 { "-Djava.security.manager=allow" } else { "" };
+            lines.extend(["guarded", "watched"].map(|how| format!("{allow} Disturbing {how}")));
+        }
+        for line in lines {
+            let line = format!("$VM -cp {} {line}", classes.path().display());
+            let expected = home.expected(&line);
+            for _ in 0..2 {
+                assert_eq!(home.run(&line).stdout, expected, "JDK {}: {line}", jdk.version);
+            }
+        }
+    }
+}
+
+#[test]
 fn seeds_and_salts_differ_between_runs() {
     let home = Home::warm(Jdk::newest());
     let runs = [(); 3].map(|()| home.probe(""));

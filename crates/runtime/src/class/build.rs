@@ -104,6 +104,7 @@ impl Outline {
             selectors: Mutex::default(),
             array_class: OnceLock::new(),
             nest_host: OnceLock::new(),
+            bootstrap_methods: OnceLock::new(),
             owned: (name, bytes),
         };
         let class = meta::place(class, vtable_length * size_of::<AtomicU32>())?;

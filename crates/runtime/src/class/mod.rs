@@ -13,6 +13,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize};
 
+use classfile::attribute::BootstrapMethod;
 use classfile::{AccessFlags, Attribute, ClassFile, ConstantIndex, ConstantPool, ElementType, Tag};
 use hashbrown::HashTable;
 use heap::{Layout, Ref};
@@ -105,6 +106,7 @@ pub struct Class {
     selectors: Mutex<Map<&'static Method, &'static Selector>>,
     array_class: OnceLock<&'static Class>,
     nest_host: OnceLock<&'static Class>,
+    bootstrap_methods: OnceLock<Box<[BootstrapMethod<'static>]>>,
     /// What `name` and `file` borrow from.
     owned: (Box<[u8]>, Cow<'static, [u8]>),
 }
@@ -155,6 +157,14 @@ impl Class {
     /// One of the class's own attributes, unless it is absent or malformed.
     pub fn attribute(&self, name: &str) -> Option<Attribute<'static>> {
         self.file.attributes.get(self.pool(), name).ok().flatten()
+    }
+
+    /// The entries of the `BootstrapMethods` attribute, which is parsed once.
+    pub fn bootstrap_methods(&self) -> &[BootstrapMethod<'static>] {
+        self.bootstrap_methods.get_or_init(|| match self.attribute("BootstrapMethods") {
+            Some(Attribute::BootstrapMethods(entries)) => entries.into(),
+            _ => Box::default(),
+        })
     }
 
     /// The name of the source file.

@@ -30,8 +30,11 @@ fn with_contents<T>(string: Ref, work: impl FnOnce(Contents) -> T) -> T {
     // SAFETY: the reference is a live `String`, whose `value` is a `byte[]`.
     unsafe {
         let value: Ref = string.read(known.string_value.bytes());
-        let bytes =
-            std::slice::from_raw_parts(value.pointer(heap::ARRAY_ELEMENTS_OFFSET), value.array_length() as usize);
+        // A string whose constructor never ran has none.
+        let bytes = match value.is_null() {
+            true => &[],
+            false => std::slice::from_raw_parts(value.pointer(heap::ARRAY_ELEMENTS_OFFSET), value.array_length() as _),
+        };
         work((string.read(known.string_coder.bytes()), bytes))
     }
 }
@@ -97,17 +100,14 @@ impl Thread {
     }
 
     /// Makes a string from UTF-16 code units.
-    pub fn new_string_utf16(&self, units: impl Iterator<Item = u16> + Clone) -> Result<Object> {
+    pub fn new_string_utf16(&self, units: impl Iterator<Item = u16> + Clone + Send) -> Result<Object> {
         let (length, is_latin1) =
-            units.clone().fold((0, true), |(length, all), unit| (length + 1, all && unit < 0x100));
-        let bytes = if is_latin1 { length } else { 2 * length };
-        let value = self.new_array(vm().known().primitive_array(ElementType::Byte), bytes)?;
-        for (index, unit) in units.enumerate() {
-            value.with_bytes(|bytes| match is_latin1 {
-                true => bytes[index] = unit as u8,
-                false => bytes[2 * index..][..2].copy_from_slice(&unit.to_ne_bytes()),
-            });
-        }
+            units.clone().fold((0, true), |(length, fits), unit| (length + 1, fits && unit < 0x100));
+        let value = self.new_array(vm().known().primitive_array(ElementType::Byte), length << u8::from(!is_latin1))?;
+        value.with_bytes(|bytes| match is_latin1 {
+            true => bytes.iter_mut().zip(units).for_each(|(byte, unit)| *byte = unit as u8),
+            false => bytes.as_chunks_mut().0.iter_mut().zip(units).for_each(|(pair, unit)| *pair = unit.to_ne_bytes()),
+        });
         self.wrap_string(value, is_latin1)
     }
 
@@ -144,12 +144,14 @@ impl Object {
         with_contents(self.raw(), |(coder, bytes)| work(bytes, coder == LATIN1))
     }
 
+    /// Lends out the code units of a string.
+    pub fn with_units<T>(self, work: impl FnOnce(Units) -> T + Send) -> T {
+        self.with_string_bytes(|bytes, is_latin1| work(Units { bytes, width: if is_latin1 { 1 } else { 2 } }))
+    }
+
     /// The code units of a string.
     pub fn to_utf16(self) -> Vec<u16> {
-        self.with_string_bytes(|bytes, latin1| match latin1 {
-            true => bytes.iter().map(|&byte| byte.into()).collect(),
-            false => bytes.as_chunks().0.iter().map(|&pair| u16::from_ne_bytes(pair)).collect(),
-        })
+        self.with_units(|units| units.collect())
     }
 
     /// A string in modified UTF-8.
@@ -163,13 +165,7 @@ impl Object {
     /// The start of a string, for a message: however long the program has made it, this takes little memory.
     pub fn to_message(self) -> String {
         const LONGEST: usize = 1 << 16;
-        self.with_string_bytes(|bytes, latin1| match latin1 {
-            true => bytes.iter().take(LONGEST).map(|&byte| char::from(byte)).collect(),
-            false => {
-                let units = bytes.as_chunks().0.iter().take(LONGEST).map(|&pair| u16::from_ne_bytes(pair));
-                char::decode_utf16(units).map(|it| it.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-            }
-        })
+        self.with_units(|units| String::from_utf16_lossy(&Vec::from_iter(units.take(LONGEST))))
     }
 
     /// A string as Rust text. Lone surrogates become U+FFFD.
@@ -177,3 +173,37 @@ impl Object {
         String::from_utf16_lossy(&self.to_utf16())
     }
 }
+
+/// The UTF-16 code units of a string.
+#[derive(Clone)]
+pub struct Units<'a> {
+    bytes: &'a [u8],
+    /// The bytes of each.
+    width: usize,
+}
+
+impl Units<'_> {
+    /// Those at some of the indices.
+    pub fn part(self, indices: std::ops::Range<usize>) -> Self {
+        Self { bytes: &self.bytes[indices.start * self.width..indices.end * self.width], ..self }
+    }
+}
+
+impl Iterator for Units<'_> {
+    type Item = u16;
+
+    #[inline]
+    fn next(&mut self) -> Option<u16> {
+        match *self.bytes.split_off(..self.width)? {
+            [first, second] => Some(u16::from_ne_bytes([first, second])),
+            ref latin1 => Some(latin1[0].into()),
+        }
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let length = self.bytes.len() / self.width;
+        (length, Some(length))
+    }
+}
+
+impl ExactSizeIterator for Units<'_> {}

@@ -31,6 +31,11 @@ impl Thread {
         self.poll();
     }
 
+    /// Whether [`Self::set_suspended`] holds this thread.
+    pub fn is_suspended(&self) -> bool {
+        self.is_suspended.load(Relaxed)
+    }
+
     pub(super) fn has_request(&self) -> bool {
         self.is_suspended.load(Relaxed) || !self.stop_request.get().is_null()
     }
