@@ -15,12 +15,14 @@ fn matches_java(name: &str) {
 }
 
 macro_rules! apps {
-    ($($name:ident)*) => {$(
-        #[test]
-        fn $name() {
-            matches_java(&stringify!($name).replace('_', "-"));
-        }
-    )*};
+    ($($name:ident)*) => {
+        mod on_jdk_17 {$(
+            #[test]
+            fn $name() {
+                super::matches_java(&stringify!($name).replace('_', "-"));
+            }
+        )*}
+    };
 }
 
 apps!(ant clojure ecj guava_testlib h2 http jar_process javac junit5 jython rhino sqlite);

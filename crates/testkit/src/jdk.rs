@@ -51,6 +51,9 @@ impl Jdk {
     }
 
     /// The JDK of one version. Panics if there is none.
+    ///
+    /// A test that calls this has `jdk_VERSION` in its name, by which `scripts/test` leaves it out if need be.
+    /// It knows that those of `inspect` all need JDK 25.
     pub fn version(version: u32) -> &'static Jdk {
         let found = Jdk::all().iter().find(|jdk| jdk.version == version);
         found.unwrap_or_else(|| panic!("this needs JDK {version}: install it, or add its home to RJVM_TEST_JDKS"))

@@ -127,17 +127,23 @@ impl<'a> Flow<'a> {
     }
 
     fn analyse_body(&mut self, method: &Member<'a>) -> Result<()> {
-        let Some(code) = method.code(&self.class.pool)? else { return Ok(()) };
+        let Some(parameter_slots) = self.begin(method)? else { return Ok(()) };
+        match self.driver {
+            Driver::Checking => self.check_types(parameter_slots),
+            Driver::Inference => self.infer_types(),
+        }
+    }
+
+    /// Turns to a method, and gives the slots of its parameters. `None` if it has no body.
+    pub(crate) fn begin(&mut self, method: &Member<'a>) -> Result<Option<usize>> {
+        let Some(code) = method.code(&self.class.pool)? else { return Ok(None) };
         (self.code, self.bci, self.stretch) = (code, Bci(0), Stretch::default());
         let parameter_slots = self.enter(method)?;
         self.check_layout()?;
         self.coverage.reset(&code)?;
         self.states.clear();
         self.states.resize(code.bytecode.len(), None);
-        match self.driver {
-            Driver::Checking => self.check_types(parameter_slots),
-            Driver::Inference => self.infer_types(),
-        }
+        Ok(Some(parameter_slots))
     }
 
     /// Makes the frame with which the method starts, and gives the number of locals in use.

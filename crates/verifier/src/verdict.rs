@@ -34,12 +34,25 @@ impl<'a> Flow<'a> {
         let major = self.class.version.major;
         if major >= 50 {
             match methods.iter().try_for_each(|method| self.analyse(method)) {
-                Err(error) if major == 50 && !error.is_final => {}
+                Err(error) if major == 50 && !error.is_final => self.refuse_broken_stack_maps(methods)?,
                 verdict => return verdict,
             }
         }
         self.driver = Driver::Inference;
         methods.iter().try_for_each(|method| self.analyse(method))
+    }
+
+    /// A stack map that is broken, and not just out of date, is fatal whichever method has it.
+    fn refuse_broken_stack_maps(&mut self, methods: &[Member<'a>]) -> Result<(), VerifyError> {
+        for method in methods {
+            self.depth_before = None;
+            let read = self.begin(method).and_then(|slots| slots.map_or(Ok(()), |it| self.read_declared_frames(it)));
+            match read.map_err(|fault| self.report(method, fault)) {
+                Err(error) if error.is_final => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(())
     }
 }
 

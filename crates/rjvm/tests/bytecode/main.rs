@@ -23,13 +23,11 @@ enum Vm {
 
 impl Vm {
     fn command(self, jdk: &Jdk) -> Command {
+        let rjvm = testkit::vm_under_test(env!("CARGO_BIN_EXE_rjvm"));
         let (program, options): (_, &[&str]) = match self {
             Self::HotSpot => (jdk.bin("java"), &["-Xint"]),
-            Self::Rjvm => (env!("CARGO_BIN_EXE_rjvm").into(), &[]),
-            Self::Stressed => (
-                env!("CARGO_BIN_EXE_rjvm").into(),
-                &["-XX:HotThreshold=2", "-XX:StressGCInterval=2003", "-XX:+VerifyHeap"],
-            ),
+            Self::Rjvm => (rjvm, &[]),
+            Self::Stressed => (rjvm, &["-XX:HotThreshold=2", "-XX:StressGCInterval=2003", "-XX:+VerifyHeap"]),
         };
         let mut command = jdk.command(program);
         command.args(options);

@@ -5,36 +5,61 @@
 
 use std::collections::BTreeMap;
 use std::env;
+use std::iter::zip;
 use std::path::PathBuf;
 
 use classfile::{ClassFile, Code, Opcode, Tag};
 use classloader::{Image, Jar};
 use testkit::Jdk;
 
-use crate::linker::{CRASH, Group, reports};
+use crate::linker::{CRASH, Group, Report, reports};
 use crate::random::Random;
 use crate::{Vm, hand_made, setting};
 
 /// How many mutants one run of a VM gets.
 const BATCH: usize = 10_000;
 
+/// Why rjvm may link a class of this major version that HotSpot refuses. Memory safety rests on that verdict, so
+/// there is no other reason, and neither of these lets a value pass for another type.
+fn excuse(major: u16, hotspot: &Report, rjvm: &Report) -> Option<&'static str> {
+    let lacks_unneeded_class = !rjvm.loads.contains(&hotspot.message.replace('/', "."));
+    // `Linker` prints a question mark for each character beyond ASCII.
+    let has_foreign_name = hotspot.message.contains("llegal") && hotspot.message.contains('?');
+    match &*hotspot.outcome {
+        "NoClassDefFoundError" if major <= 50 && lacks_unneeded_class => {
+            Some("HotSpot's old verifier loads classes that the verdict does not depend on")
+        }
+        "ClassFormatError" if major < 49 && has_foreign_name => {
+            Some("which characters are letters depends on the JDK's version of Unicode")
+        }
+        _ => None,
+    }
+}
+
 #[test]
 fn mutants_link_or_fail_as_on_hotspot() {
-    let (jdk, count) = (Jdk::newest(), setting("RJVM_MUTANTS", 3000) as usize);
+    let (jdk, count) = (Jdk::newest(), setting("RJVM_MUTANTS", 20_000) as usize);
     let jars: Vec<_> = env::var_os("RJVM_MUTANT_JARS").iter().flat_map(env::split_paths).collect();
     let mut random = Random::new(setting("RJVM_SEED", 1));
     let subjects = sound_subjects(jdk, &jars, count / 20, &mut random);
     let (mut outcomes, mut disagreements, mut other_errors) = (BTreeMap::new(), 0, 0);
+    let mut wrongly_linked = Vec::new();
     for start in (0..count).step_by(BATCH) {
         let (changes, mutants): (Vec<_>, Vec<_>) =
             (start..count.min(start + BATCH)).map(|_| mutant(random.pick(&subjects).clone(), &mut random)).unzip();
         let expected = reports(jdk, Vm::HotSpot, 0, &mutants, &jars);
-        for ((change, expected), actual) in changes.iter().zip(expected).zip(reports(jdk, Vm::Rjvm, 0, &mutants, &jars))
-        {
+        let actual = reports(jdk, Vm::Rjvm, 0, &mutants, &jars);
+        for ((change, mutant), (expected, actual)) in zip(zip(changes, &mutants), zip(expected, actual)) {
             *outcomes.entry(expected.outcome.clone()).or_insert(0) += 1;
             assert_ne!(actual.outcome, CRASH, "{change}\n{}", actual.message);
             let links = expected.outcome == "links";
-            if links != (actual.outcome == "links") || links && !actual.loads.is_subset(&expected.loads) {
+            if !links && actual.outcome == "links" {
+                let major = ClassFile::parse(&mutant[0].1).unwrap().version.major;
+                match excuse(major, &expected, &actual) {
+                    Some(reason) => println!("excused, since {reason}: {change}"),
+                    None => wrongly_linked.push(format!("{change}\n  HotSpot: {expected:?}")),
+                }
+            } else if links != (actual.outcome == "links") || links && !actual.loads.is_subset(&expected.loads) {
                 disagreements += 1;
                 println!("verdict: {change}\n  HotSpot: {expected:?}\n  rjvm: {actual:?}");
             } else if expected.outcome != actual.outcome {
@@ -44,6 +69,7 @@ fn mutants_link_or_fail_as_on_hotspot() {
         }
     }
     println!("{count} mutants: {outcomes:?}; {disagreements} other verdicts, {other_errors} other error classes");
+    assert!(wrongly_linked.is_empty(), "HotSpot refuses what rjvm links:\n{}", wrongly_linked.join("\n"));
     for outcome in ["links", "VerifyError", "ClassFormatError"] {
         assert!(outcomes[outcome] > count / 20, "too few mutants end in {outcome}");
     }
