@@ -12,7 +12,7 @@ thread_local! {
     static VM: (&'static Thread, Image) = {
         let jdk = Jdk::find(None).expect("a JDK");
         let image = Image::open(&jdk.image_path()).expect("its image");
-        let booted = natives::boot(Options::default(), jdk, &interpreter::Threaded, None);
+        let booted = vm::boot(Options::default(), jdk, &interpreter::Threaded, None);
         (booted.unwrap_or_else(|error| panic!("{error}")), image)
     };
 }

@@ -1,8 +1,7 @@
 //! The parts of the JDK that rjvm does not support. Their native methods throw an error that names the part.
 
+use bridge::{ClassNatives, natives};
 use runtime::{Method, Object, Result, Thread};
-
-use crate::declare::ClassNatives;
 
 /// What the natives are for that are not written in Rust, by the start of their classes' names.
 const FEATURES: [(&str, &str); 8] = [
@@ -24,11 +23,11 @@ pub(crate) const NATIVES: &[ClassNatives] = natives! {
 };
 
 /// The unsupported feature that the natives of a class belong to.
-pub(crate) fn feature_of(class: &[u8]) -> Option<&'static str> {
+pub fn feature_of(class: &[u8]) -> Option<&'static str> {
     FEATURES.into_iter().find(|(start, _)| class.starts_with(start.as_bytes())).map(|(_, feature)| feature)
 }
 
 /// Throws if `method`, a native method of the JDK, belongs to an unsupported feature.
-pub(crate) fn check(thread: &Thread, method: &Method) -> Result<()> {
-    feature_of(method.class.name).map_or(Ok(()), |feature| Err(crate::lang::unsupported(thread, feature)))
+pub fn check(thread: &Thread, method: &Method) -> Result<()> {
+    feature_of(method.class.name).map_or(Ok(()), |feature| Err(bridge::errors::unsupported(thread, feature)))
 }

@@ -25,8 +25,12 @@ use classloader::{Jdk, JdkError};
 use crate::command_line::{Action, CommandLine, Environment};
 use crate::console::{Stream, fail, print};
 
+/// Lets the start-up cache save what Rust allocates.
+#[global_allocator]
+static ALLOCATOR: heap::Allocator = heap::Allocator;
+
 fn main() {
-    natives::record_if_asked(&interpreter::Threaded);
+    vm::record_if_asked(&interpreter::Threaded);
     env_logger::init();
     // Parsing may need the JDK. A missing or damaged one is reported afterwards, by the action that needs it.
     let mut jdk = None;

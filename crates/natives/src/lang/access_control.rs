@@ -1,9 +1,7 @@
 //! `AccessController` on JDK 17 and 21: the protection domains of the code on the stack.
 
+use bridge::{ClassNatives, natives, nothing};
 use runtime::{Class, KnownClass, KnownField, Object, Result, Thread, vm};
-
-use super::nothing;
-use crate::declare::ClassNatives;
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "java/security/AccessController" {

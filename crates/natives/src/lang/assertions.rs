@@ -1,8 +1,7 @@
 //! Which classes run their `assert` statements, by `-ea` and `-da`.
 
+use bridge::{ClassNatives, natives};
 use runtime::{Class, KnownClass, Object, Result, Thread, Value, vm};
-
-use crate::declare::ClassNatives;
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "java/lang/Class" { "desiredAssertionStatus0" => is_enabled }

@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use bridge::objects::direct_buffer;
+use bridge::platform_text::os_string;
+use bridge::{ClassNatives, c_heap, natives, nothing};
 use classfile::mutf8;
 use runtime::{Class, Definition, Hidden, KnownClass, KnownField, Loader, Object, Result, Thread, exceptions, vm};
 
-use super::services::direct_buffer;
-use super::{class_name, nothing, system};
-use crate::boot::properties::os_string;
-use crate::c_heap;
-use crate::declare::ClassNatives;
+use super::{class_name, system};
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "java/lang/ClassLoader" {

@@ -1,9 +1,7 @@
 //! `Continuation` and `VirtualThread`.
 
+use bridge::{ClassNatives, natives, nothing};
 use runtime::{Result, Thread};
-
-use super::nothing;
-use crate::declare::ClassNatives;
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "jdk/internal/vm/ContinuationSupport" { "isSupported0" => |_: &Thread| true }

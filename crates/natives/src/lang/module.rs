@@ -1,10 +1,9 @@
 //! `java.lang.Module`: the library tells the VM of each module, and of what it reads and exports.
 
+use bridge::{ClassNatives, c_heap, natives};
 use runtime::{Audience, Failure, KnownField, Loader, Module, Object, Result, Thread, dotted, exceptions, vm};
 
 use super::class_name;
-use crate::c_heap;
-use crate::declare::ClassNatives;
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "java/lang/Module" {

@@ -1,9 +1,9 @@
 //! `Object`, `String`, and the bits of floating-point numbers.
 
+use bridge::{ClassNatives, natives};
 use runtime::{Object, Result, Thread, vm};
 
 use super::thread::duration_of;
-use crate::declare::ClassNatives;
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "java/lang/Object" {

@@ -1,9 +1,7 @@
 //! `java.lang.ref`. The collector finds the references to clear, and the library's own threads enqueue them.
 
+use bridge::{ClassNatives, natives, nothing};
 use runtime::{Object, Thread, vm};
-
-use super::nothing;
-use crate::declare::ClassNatives;
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "java/lang/ref/Reference" {

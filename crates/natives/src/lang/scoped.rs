@@ -1,9 +1,7 @@
 //! Scoped values, and closing an arena that threads share.
 
+use bridge::{ClassNatives, natives, nothing};
 use runtime::{Object, Thread};
-
-use super::nothing;
-use crate::declare::ClassNatives;
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "java/lang/Thread" {

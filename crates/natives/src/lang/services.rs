@@ -1,12 +1,12 @@
 //! Small questions that the library asks about the VM: its arguments, its clock, its counters and its features.
 
-use classloader::Change;
-use runtime::{KnownClass, Object, Result, Thread, Value, vm};
+use bridge::errors::unsupported;
+use bridge::objects::direct_buffer;
+use bridge::platform_text::os_strings;
+use bridge::{ClassNatives, natives, nothing};
+use runtime::{Object, Result, Thread, vm};
 
 use super::system::{nano_time, since_epoch};
-use super::{nothing, unsupported};
-use crate::boot::properties::os_strings;
-use crate::declare::ClassNatives;
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "jdk/internal/misc/VM" {
@@ -48,17 +48,6 @@ fn nanoseconds_after(_: &Thread, seconds: i64) -> i64 {
     if difference.unsigned_abs() >= 1 << 32 { -1 } else { difference * 1_000_000_000 + i64::from(now.subsec_nanos()) }
 }
 
-/// A `ByteBuffer` over memory that it does not own.
-pub(crate) fn direct_buffer(thread: &Thread, address: *mut u8, length: usize) -> Result<Object> {
-    static BUFFER: KnownClass = KnownClass::new("java/nio/DirectByteBuffer");
-    let (descriptor, length): (_, Value) = if vm().jdk.has(Change::LongBufferCapacity) {
-        ("(JJ)V", (length as i64).into())
-    } else {
-        ("(JI)V", (length as i32).into())
-    };
-    thread.construct(BUFFER.get(thread)?, descriptor, &[(address as i64).into(), length])
-}
-
 fn create_long_counter(thread: &Thread, _: Object, _name: Object, _: i32, _: i32, value: i64) -> Result<Object> {
     direct_buffer(thread, Box::into_raw(Box::new(value)).cast(), size_of::<i64>())
 }
@@ -73,7 +62,7 @@ fn create_text_counter(
     size: i32,
 ) -> Result<Object> {
     let size = thread.array_length(size)?;
-    let mut bytes = crate::c_heap::with_capacity(thread, size)?;
+    let mut bytes = bridge::c_heap::with_capacity(thread, size)?;
     value.with_bytes(|value| bytes.extend(value.iter().chain(std::iter::repeat(&0)).take(size)));
     direct_buffer(thread, bytes.leak().as_mut_ptr(), size)
 }

@@ -7,9 +7,10 @@ use heap::CollectionKind;
 use runtime::{Global, KnownField, KnownMethod, Object, Result, Thread, vm};
 
 pub(crate) use super::arraycopy::arraycopy;
-use super::nothing;
-use crate::boot::{exit, properties};
-use crate::declare::ClassNatives;
+use super::properties;
+use bridge::exit;
+use bridge::nothing;
+use bridge::{ClassNatives, natives};
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "java/lang/System" {
@@ -44,8 +45,8 @@ static GET_PROPERTY: KnownMethod =
 /// The properties that `main` started with.
 static BOOT_PROPERTIES: OnceLock<Option<Global>> = OnceLock::new();
 
-/// Notes what [`is_as_booted`] compares with.
-pub(crate) fn note_booted(thread: &Thread) -> Result<()> {
+/// Notes the state that the program starts in.
+pub fn note_booted(thread: &Thread) -> Result<()> {
     let properties = PROPERTIES.read(thread, PROPERTIES.statics(thread)?)?.object();
     BOOT_PROPERTIES.get_or_init(|| properties.map(Global::new));
     Ok(())
@@ -86,7 +87,8 @@ pub(crate) fn available_processors(_: &Thread) -> i32 {
     processor_count(&vm().options)
 }
 
-pub(crate) fn processor_count(options: &runtime::Options) -> i32 {
+/// `Runtime.availableProcessors`.
+pub fn processor_count(options: &runtime::Options) -> i32 {
     // Finding the container's quota reads several files.
     static COUNT: OnceLock<i32> = OnceLock::new();
     let found = || os::resources::processors(options.resource_scope) as i32;

@@ -3,10 +3,10 @@
 use std::sync::atomic::Ordering::{self, Acquire, Release, SeqCst};
 use std::sync::atomic::fence;
 
+use bridge::declare::Argument;
+use bridge::{ClassNatives, natives};
 use os::guarded::Integer;
 use runtime::{Fp, Object, Place, Result, Thread, exceptions};
-
-use crate::declare::{Argument, ClassNatives};
 
 // A `float` or a `double` is passed on as its bits.
 pub(super) const NATIVES: &[ClassNatives] = natives! {
@@ -47,15 +47,17 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
     }
 };
 
-/// From two parameters, an object and a `long`.
-impl Argument for Place {
+/// A place that two parameters name, an object and a `long`.
+pub(super) struct At(pub Place);
+
+impl Argument for At {
     const TYPES: &[&str] = &["L", "J"];
     const SLOTS: u32 = 3;
 
     #[inline]
     fn read(_: &Thread, frame: Fp, slot: u32) -> Result<Self> {
         // SAFETY: whoever calls `Unsafe` answers for the address, and its natives allocate only after the access.
-        Ok(unsafe { Self::new(Object::raw_or_null(frame.object(slot)), frame.get(slot + 1) as i64) })
+        Ok(Self(unsafe { Place::new(Object::raw_or_null(frame.object(slot)), frame.get(slot + 1) as i64) }))
     }
 }
 
@@ -107,30 +109,30 @@ pub(super) fn or_fault<T>(thread: &Thread, outcome: Option<T>) -> Result<T> {
     outcome.ok_or_else(|| thread.throw(exceptions::INTERNAL, "a fault occurred in an unsafe memory access operation"))
 }
 
-fn get<T: Integer>(thread: &Thread, _: Object, place: Place) -> Result<T> {
+fn get<T: Integer>(thread: &Thread, _: Object, At(place): At) -> Result<T> {
     or_fault(thread, place.get())
 }
 
-fn get_reference(thread: &Thread, _: Object, place: Place) -> Result<Option<Object>> {
+fn get_reference(thread: &Thread, _: Object, At(place): At) -> Result<Option<Object>> {
     or_fault(thread, place.get_reference()).map(|found| thread.handle(found))
 }
 
-fn put<T: Stored, M: WriteMode>(thread: &Thread, _: Object, place: Place, value: T) -> Result<()> {
+fn put<T: Stored, M: WriteMode>(thread: &Thread, _: Object, At(place): At, value: T) -> Result<()> {
     or_fault(thread, place.put(value.bits(), M::ORDER))
 }
 
-fn put_reference<M: WriteMode>(thread: &Thread, _: Object, place: Place, value: Option<Object>) -> Result<()> {
+fn put_reference<M: WriteMode>(thread: &Thread, _: Object, At(place): At, value: Option<Object>) -> Result<()> {
     or_fault(thread, place.put_reference(Object::raw_or_null(value), M::ORDER))
 }
 
-fn exchange<T: Integer>(thread: &Thread, _: Object, place: Place, expected: T, new: T) -> Result<T> {
+fn exchange<T: Integer>(thread: &Thread, _: Object, At(place): At, expected: T, new: T) -> Result<T> {
     or_fault(thread, place.compare_and_exchange(expected, new))
 }
 
 fn exchange_reference(
     thread: &Thread,
     _: Object,
-    place: Place,
+    At(place): At,
     expected: Option<Object>,
     new: Option<Object>,
 ) -> Result<Option<Object>> {

@@ -1,10 +1,10 @@
 //! `Unsafe`'s blocks of memory. The library has checked each size, and takes a null address for a failure.
 
-use runtime::{Object, Place, Result, Thread};
+use bridge::errors::unsupported;
+use bridge::{ClassNatives, natives};
+use runtime::{Object, Result, Thread};
 
-use super::unsafe_access::or_fault;
-use super::unsupported;
-use crate::declare::ClassNatives;
+use super::unsafe_access::{At, or_fault};
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "jdk/internal/misc/Unsafe" {
@@ -30,16 +30,16 @@ fn free(_: &Thread, _: Object, address: i64) {
     unsafe { libc::free(address as *mut _) }
 }
 
-fn fill(thread: &Thread, _: Object, place: Place, size: i64, value: i8) -> Result<()> {
+fn fill(thread: &Thread, _: Object, At(place): At, size: i64, value: i8) -> Result<()> {
     or_fault(thread, place.fill(size as usize, value as u8))
 }
 
-fn copy(thread: &Thread, _: Object, from: Place, to: Place, size: i64) -> Result<()> {
+fn copy(thread: &Thread, _: Object, At(from): At, At(to): At, size: i64) -> Result<()> {
     or_fault(thread, from.copy_to(to, size as usize))
 }
 
 /// Copies, and reverses the bytes of each element.
-fn copy_swapping(thread: &Thread, this: Object, from: Place, to: Place, size: i64, element_size: i64) -> Result<()> {
-    copy(thread, this, from, to, size)?;
+fn copy_swapping(thread: &Thread, _: Object, At(from): At, At(to): At, size: i64, element_size: i64) -> Result<()> {
+    or_fault(thread, from.copy_to(to, size as usize))?;
     or_fault(thread, to.reverse_each(size as usize, element_size as usize))
 }

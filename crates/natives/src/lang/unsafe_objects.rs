@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
+use bridge::errors::{throw_with_string, unsupported};
+use bridge::members::field_of;
+use bridge::objects::allocate_instance;
+use bridge::{ClassNatives, natives, nothing};
 use runtime::{Class, Field, Object, Result, Thread, ThreadRef, exceptions};
 
 use super::system::since_epoch;
-use super::{nothing, throw_with_string, unsupported};
-use crate::declare::ClassNatives;
-use crate::jni::classes::allocate;
-use crate::reflect::member::field_of;
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "jdk/internal/misc/Unsafe" {
@@ -22,7 +22,7 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
         "arrayIndexScale0" => |thread: &Thread, _: Object, class| element_size(thread, class),
         "shouldBeInitialized0" => |_: &Thread, _: Object, class: &Class| !class.is_initialized(),
         "ensureClassInitialized0" => |thread: &Thread, _: Object, class: &'static Class| class.initialize(thread),
-        "allocateInstance" => |thread: &Thread, _: Object, class| allocate(thread, class),
+        "allocateInstance" => |thread: &Thread, _: Object, class| allocate_instance(thread, class),
         "throwException" => |thread: &Thread, _: Object, exception| thread.throw_object(exception),
         "getUncompressedObject" => |thread: &Thread| unsupported(thread, "Unsafe.getUncompressedObject"),
         "park" => park,
@@ -42,7 +42,7 @@ fn offset_of(thread: &Thread, field: Object, is_static: bool) -> Result<i64> {
 }
 
 fn offset_by_name(thread: &Thread, _: Object, class: &Class, name: Object) -> Result<i64> {
-    let field = crate::c_heap::symbol(name).and_then(|name| class.field_named(name));
+    let field = bridge::c_heap::symbol(name).and_then(|name| class.field_named(name));
     let field = field.ok_or_else(|| throw_with_string(thread, exceptions::INTERNAL, name))?;
     Ok(field.offset.bytes() as i64)
 }

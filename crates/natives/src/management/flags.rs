@@ -1,11 +1,10 @@
 //! `HotSpotDiagnosticMXBean`'s options: those of HotSpot's that describe this VM too. Libraries ask for them to
 //! estimate the sizes of objects.
 
+use bridge::objects::array_of;
+use bridge::{ClassNatives, natives};
 use classfile::ElementType;
 use runtime::{KnownClass, KnownField, Object, Result, Thread, Value, vm};
-
-use crate::declare::ClassNatives;
-use crate::reflect::array_of;
 
 static FLAG: KnownClass = KnownClass::new("com/sun/management/internal/Flag");
 static DEFAULT_ORIGIN: KnownField = KnownField::new("com/sun/management/VMOption$Origin", "DEFAULT");

@@ -1,8 +1,7 @@
 //! Which thread waits for which lock, and who holds that. All of it is asked while the world is stopped.
 
+use bridge::thread_fields::status;
 use runtime::{KnownField, MonitorWait, Object, Thread, ThreadStatus};
-
-use crate::lang::thread::status;
 
 const OWNABLE: &str = "java/util/concurrent/locks/AbstractOwnableSynchronizer";
 

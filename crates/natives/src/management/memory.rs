@@ -4,12 +4,10 @@
 
 use std::sync::{Once, OnceLock, mpsc};
 
+use bridge::objects::array_of;
+use bridge::{ClassNatives, lifecycle, natives, os_thread};
 use heap::{SpaceUsage, Totals, Usage};
 use runtime::{Global, KnownClass, KnownMethod, Object, Pause, Result, Thread, Value, exceptions, vm};
-
-use crate::declare::ClassNatives;
-use crate::lang::{lifecycle, os_thread};
-use crate::reflect::array_of;
 
 const EXTENDED_COLLECTOR: &str = "com/sun/management/internal/GarbageCollectorExtImpl";
 

@@ -3,20 +3,21 @@
 //! They stand in for those of `libmanagement`, which would only call back into the VM. The operating system's bean
 //! needs nothing of the VM, and is left to the JDK's C code.
 
+pub(crate) mod dump;
 mod flags;
-pub(crate) mod locks;
+mod locks;
 mod memory;
 mod snapshot;
 mod threads;
 
 use std::sync::OnceLock;
 
+use bridge::platform_text::os_strings;
+use bridge::{ClassNatives, lifecycle, natives};
 use classloader::Change;
 use runtime::{KnownField, LogTopic, Object, Result, Thread, vm};
 
-use crate::boot::properties::os_strings;
-use crate::declare::ClassNatives;
-use crate::lang::{lifecycle, system};
+use crate::lang::system;
 
 pub(crate) const TABLES: &[&[ClassNatives]] =
     &[NATIVES, flags::NATIVES, memory::NATIVES, snapshot::NATIVES, threads::NATIVES];
@@ -50,7 +51,7 @@ const NATIVES: &[ClassNatives] = natives! {
 };
 
 /// The version of the management interface that the JDK expects.
-pub(crate) fn version() -> i32 {
+pub fn version() -> i32 {
     if vm().jdk.has(Change::FourthManagementInterface) { 4 } else { 3 }
 }
 

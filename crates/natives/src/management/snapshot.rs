@@ -1,11 +1,11 @@
 //! The snapshots of threads from which JDK 25 writes its thread dumps.
 
+use bridge::objects::{array_of, new_filled};
+use bridge::{ClassNatives, natives};
 use runtime::{KnownClass, KnownField, KnownMethod, MonitorWait, Object, Result, Thread, ThreadStatus, Value, vm};
 
 use super::locks::PARK_BLOCKER;
 use super::threads::Sample;
-use crate::declare::ClassNatives;
-use crate::reflect::{array_of, new_filled};
 
 pub(super) const NATIVES: &[ClassNatives] = natives! { "jdk/internal/vm/ThreadSnapshot" { "create" => snapshot } };
 

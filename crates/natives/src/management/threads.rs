@@ -4,15 +4,13 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use bridge::objects::array_of;
+use bridge::thread_fields::{THREAD, id, is_live, status};
+use bridge::{ClassNatives, c_heap, lifecycle, natives};
 use runtime::{Activation, Fp, KnownClass, Map, Object, Result, Statistics, Thread, Value, exceptions, vm};
 
 use super::locks::{self, Wait};
-use crate::c_heap;
-use crate::declare::ClassNatives;
-use crate::jni::is_foreign;
-use crate::lang::lifecycle;
-use crate::lang::thread::{THREAD, id, is_live, status, thread_array};
-use crate::reflect::array_of;
+use crate::lang::thread::thread_array;
 use crate::reflect::stack_trace::Snapshot;
 
 static THREAD_INFO: KnownClass = KnownClass::new("java/lang/management/ThreadInfo");
@@ -143,7 +141,8 @@ impl Sample {
                 Some((monitor, depths[&owner.address()].or((owner == Fp::NONE).then_some(-1))?))
             });
         let wait = locks::wait_of(asking, threads, thread);
-        let is_in_c = thread.is_blocked() && thread.activations().next().is_some_and(|top| is_foreign(top.method));
+        let is_in_c = thread.is_blocked()
+            && thread.activations().next().is_some_and(|top| top.method.foreign_function.load(Relaxed) != 0);
         let flag = |is_set: bool, flag: i32| if is_set { flag } else { 0 };
         Self {
             object,

@@ -1,12 +1,12 @@
 //! `java.lang.reflect.Array`.
 
+use bridge::errors::illegal_argument;
+use bridge::{ClassNatives, natives};
 use classfile::ElementType::{self, Boolean, Byte, Char, Double, Float, Int, Long, Reference, Short};
 use classfile::descriptor::MAX_DIMENSIONS;
 use runtime::{Class, Object, Offset, Primitive, Result, Thread, Value, exceptions};
 
 use super::call::{unboxed_as, widened};
-use super::illegal_argument;
-use crate::declare::ClassNatives;
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "java/lang/reflect/Array" {

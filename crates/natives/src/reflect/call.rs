@@ -1,12 +1,12 @@
 //! `Method.invoke` and `Constructor.newInstance`, as the library's native accessors run them.
 
-use classfile::ElementType::{self, Byte, Char, Double, Float, Int, Long, Reference, Short};
+use bridge::errors::illegal_argument;
+use bridge::members::method_of;
+use bridge::primitives::widens;
+use bridge::{ClassNatives, natives};
+use classfile::ElementType::{self, Double, Float, Long, Reference};
 use classloader::Change;
 use runtime::{Class, KnownClass, KnownField, Object, Result, Thread, Thrown, Value, exceptions, vm};
-
-use super::illegal_argument;
-use super::member::method_of;
-use crate::declare::ClassNatives;
 
 static METHOD_PARAMETERS: KnownField = KnownField::new("java/lang/reflect/Method", "parameterTypes");
 static CONSTRUCTOR_PARAMETERS: KnownField = KnownField::new("java/lang/reflect/Constructor", "parameterTypes");
@@ -20,13 +20,6 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
     "jdk/internal/reflect/NativeConstructorAccessorImpl" { "newInstance0" => new_instance }
     "jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor" { "newInstance0" => new_instance }
 };
-
-/// Whether an identity or a widening conversion leads from one primitive type to the other (JLS §5.1.2).
-pub(crate) fn widens(from: ElementType, to: ElementType) -> bool {
-    from == to
-        || matches!((from, to), (Byte, Short) | (Byte | Short | Char, Int) | (Byte | Short | Char | Int, Long))
-        || matches!((from, to), (Byte | Short | Char | Int | Long, Float | Double) | (Float, Double))
-}
 
 /// Converts a primitive, or throws `IllegalArgumentException` unless [`widens`] holds.
 pub(super) fn widened(thread: &Thread, value: Value, from: ElementType, to: ElementType) -> Result<Value> {

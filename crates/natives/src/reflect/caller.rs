@@ -1,9 +1,8 @@
 //! Who called: the questions that the library asks of the stack to decide on access and on class loaders.
 
+use bridge::objects::class_array;
+use bridge::{ClassNatives, natives};
 use runtime::{Class, Method, Object, Result, Thread, exceptions};
-
-use super::class_array;
-use crate::declare::ClassNatives;
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "jdk/internal/reflect/Reflection" { "getCallerClass" => caller_class }

@@ -1,10 +1,10 @@
 //! `java.lang.Class`: finding a class, its supertypes and its attributes.
 
-use classfile::{AccessFlags, Attribute, Attributes, ElementType, FieldType, mutf8};
+use bridge::objects::class_array;
+use bridge::primitives::primitive_named;
+use bridge::{ClassNatives, natives};
+use classfile::{AccessFlags, Attribute, Attributes, FieldType, mutf8};
 use runtime::{Class, KnownField, Loader, Object, Result, Thread, exceptions, vm};
-
-use super::class_array;
-use crate::declare::ClassNatives;
 
 static NAME: KnownField = KnownField::new("java/lang/Class", "name");
 static SIGNERS: KnownField = KnownField::new("java/lang/Class", "signers");
@@ -47,8 +47,8 @@ pub(crate) fn for_name(
     initialize: bool,
     loader: &'static Loader,
 ) -> Result<&'static Class> {
-    let too_long = || crate::lang::throw_with_string(thread, exceptions::CLASS_NOT_FOUND, name);
-    let mut name = crate::c_heap::symbol(name).ok_or_else(too_long)?;
+    let too_long = || bridge::errors::throw_with_string(thread, exceptions::CLASS_NOT_FOUND, name);
+    let mut name = bridge::c_heap::symbol(name).ok_or_else(too_long)?;
     let is_dotted = !name.contains(&b'/');
     name.iter_mut().filter(|byte| is_dotted && **byte == b'.').for_each(|byte| *byte = b'/');
     let class = if is_dotted && is_class_name(&name) { loader.load(thread, &name)? } else { None };
@@ -70,13 +70,6 @@ fn is_class_name(name: &[u8]) -> bool {
 fn is_plain_name(name: &[u8]) -> bool {
     let has_gap = name.starts_with(b"/") || name.windows(2).any(|pair| pair == b"//");
     !name.is_empty() && !has_gap && !name.iter().any(|byte| b";[".contains(byte))
-}
-
-/// The class `int`, `void` and so on.
-pub(crate) fn primitive_named(name: &[u8]) -> Option<&'static Class> {
-    let known = vm().known();
-    let mut all = ElementType::PRIMITIVES.into_iter().map(|element| known.primitive(element)).chain([known.void]);
-    all.find(|class| class.name == name)
 }
 
 fn primitive_class(thread: &Thread, name: String) -> Result<&'static Class> {

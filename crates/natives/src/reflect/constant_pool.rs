@@ -2,12 +2,14 @@
 //!
 //! Each native takes the `ConstantPool`, the class that it holds, and an index.
 
+use bridge::declare::FromObject;
+use bridge::errors::illegal_argument;
+use bridge::objects::{array_of, new_filled};
+use bridge::{ClassNatives, natives};
 use classfile::{Constant, ConstantIndex, MemberRef, Tag};
 use runtime::{Class, KnownClass, Object, Result, Thread, Value, exceptions, vm};
 
 use super::member::{field_object, method_object};
-use super::{array_of, illegal_argument, new_filled};
-use crate::declare::{ClassNatives, FromObject};
 
 static CONSTANT_POOL: KnownClass = KnownClass::new("jdk/internal/reflect/ConstantPool");
 

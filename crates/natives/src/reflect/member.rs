@@ -1,51 +1,18 @@
-//! The objects of `java.lang.reflect` that stand for fields, methods, constructors and record components.
-//!
-//! Each has its class in `clazz` and its position there in `slot`.
+//! Making the objects of `java.lang.reflect` that stand for fields, methods, constructors and record components.
 
-use classfile::attribute::RecordComponent;
+use bridge::errors::illegal_argument;
+use bridge::members::{
+    CONSTRUCTOR, FIELD, METHOD, Reflected, components_of, field_modifiers, field_of, is_trusted_final,
+    method_modifiers, method_of,
+};
+use bridge::objects::{array_of, fill, new_filled};
+use bridge::{ClassNatives, natives};
 use classfile::{AccessFlags, Attribute, FieldType, Table};
-use runtime::{Class, Field, KnownClass, KnownField, Method, Object, Result, Thread, Value, vm};
+use invoke::accessor;
+use runtime::{Class, Field, KnownClass, Method, Object, Result, Thread, Value, vm};
 
 use super::class::{ANNOTATIONS, TYPE_ANNOTATIONS, bytes_in, signature_in};
-use super::{array_of, fill, illegal_argument, new_filled};
-use crate::declare::ClassNatives;
-use crate::invoke::accessor;
 
-/// The flags that JVMS §4.5 and §4.6 define.
-const FIELD_FLAGS: u16 = 0x50df;
-const METHOD_FLAGS: u16 = 0x1dff;
-/// The first class-file version in which the `Record` attribute counts.
-const RECORDS_SINCE: u16 = 60;
-
-/// One of the three classes of reflected members.
-struct Reflected {
-    class: KnownClass,
-    owner: KnownField,
-    slot: KnownField,
-}
-
-impl Reflected {
-    const fn new(name: &'static str) -> Self {
-        Self {
-            class: KnownClass::new(name),
-            owner: KnownField::new(name, "clazz"),
-            slot: KnownField::new(name, "slot"),
-        }
-    }
-
-    /// The class that declares the member, and the member's position there.
-    fn locate(&self, thread: &Thread, object: Object) -> Result<Option<(&'static Class, usize)>> {
-        if object.class() != self.class.get(thread)? {
-            return Ok(None);
-        }
-        let (owner, slot) = (self.owner.read(thread, object)?.object(), self.slot.read(thread, object)?.int());
-        Ok(owner.map(|owner| (Class::of_mirror(owner), slot as usize)))
-    }
-}
-
-static FIELD: Reflected = Reflected::new("java/lang/reflect/Field");
-static METHOD: Reflected = Reflected::new("java/lang/reflect/Method");
-static CONSTRUCTOR: Reflected = Reflected::new("java/lang/reflect/Constructor");
 static PARAMETER: KnownClass = KnownClass::new("java/lang/reflect/Parameter");
 static RECORD_COMPONENT: KnownClass = KnownClass::new("java/lang/reflect/RecordComponent");
 
@@ -64,44 +31,13 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
     "java/lang/reflect/Field" { "getTypeAnnotationBytes0" => field_type_annotations }
 };
 
-/// The method behind a `Method` or a `Constructor`.
-pub(crate) fn method_of(thread: &Thread, executable: Object) -> Result<&'static Method> {
-    let place = match METHOD.locate(thread, executable)? {
-        None => CONSTRUCTOR.locate(thread, executable)?,
-        found => found,
-    };
-    place.and_then(|(class, slot)| class.methods.get(slot)).ok_or_else(|| illegal_argument(thread, "not a method"))
-}
-
-/// The field behind a `Field`.
-pub(crate) fn field_of(thread: &Thread, field: Object) -> Result<&'static Field> {
-    let place = FIELD.locate(thread, field)?;
-    place.and_then(|(class, slot)| class.fields.get(slot)).ok_or_else(|| illegal_argument(thread, "not a field"))
-}
-
-/// `Field.getModifiers`.
-pub(crate) fn field_modifiers(field: &Field) -> i32 {
-    (field.flags.bits() & FIELD_FLAGS).into()
-}
-
-/// `Method.getModifiers`.
-pub(crate) fn method_modifiers(method: &Method) -> i32 {
-    (method.flags.bits() & METHOD_FLAGS).into()
-}
-
-/// Whether not even `setAccessible` lets the field be written.
-pub(crate) fn is_trusted_final(field: &Field) -> bool {
-    let is_in_record = || field.class.extends_boot_class("java/lang/Record") && components_of(field.class).is_some();
-    field.is_final() && (field.is_static() || field.class.is_hidden || is_in_record())
-}
-
 /// The mirror of a type that `class` names in a descriptor.
 fn type_mirror(thread: &Thread, class: &Class, named: Option<FieldType>) -> Result<Object> {
     class.loader.require_type(thread, named)?.mirror(thread)
 }
 
 /// Makes a `Field`.
-pub(crate) fn field_object(thread: &Thread, field: &'static Field) -> Result<Object> {
+pub fn field_object(thread: &Thread, field: &'static Field) -> Result<Object> {
     accessor::install(thread)?;
     let (class, attributes) = (field.class, field.member().map(|member| member.attributes).unwrap_or_default());
     let fields = [
@@ -118,7 +54,7 @@ pub(crate) fn field_object(thread: &Thread, field: &'static Field) -> Result<Obj
 }
 
 /// Makes a `Method`, or a `Constructor` for a constructor.
-pub(crate) fn method_object(thread: &Thread, method: &'static Method) -> Result<Object> {
+pub fn method_object(thread: &Thread, method: &'static Method) -> Result<Object> {
     accessor::install(thread)?;
     let (class, attributes, signature) = (method.class, method.member().attributes, method.signature());
     let bytes = |name| bytes_in(thread, class, attributes, name).map(Value::from);
@@ -215,11 +151,6 @@ pub(crate) fn method_type_annotations(thread: &Thread, executable: Object) -> Re
 pub(crate) fn field_type_annotations(thread: &Thread, field: Object) -> Result<Option<Object>> {
     let field = field_of(thread, field)?;
     field.member().map_or(Ok(None), |member| bytes_in(thread, field.class, member.attributes, TYPE_ANNOTATIONS))
-}
-
-fn components_of(class: &Class) -> Option<Vec<RecordComponent<'static>>> {
-    let Attribute::Record(components) = class.attribute("Record")? else { return None };
-    (class.file.version.major >= RECORDS_SINCE).then_some(components)
 }
 
 /// Whether the class has record components. The library checks the rest.

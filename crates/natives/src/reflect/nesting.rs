@@ -1,11 +1,10 @@
 //! How a class relates to others of its source file: inner classes, nests and permitted subclasses.
 
+use bridge::objects::class_array;
+use bridge::{ClassNatives, natives};
 use classfile::attribute::InnerClass;
 use classfile::{Attribute, ConstantIndex, Table};
 use runtime::{Class, Object, Result, Thread, exceptions, vm};
-
-use super::class_array;
-use crate::declare::ClassNatives;
 
 /// The first class-file versions in which these attributes count.
 const NESTS_SINCE: u16 = 55;

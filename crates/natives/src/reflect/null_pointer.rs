@@ -3,13 +3,12 @@
 //! A pass over the bytecode notes which instruction pushed each operand. The message then spells out the expression
 //! that made the null. Both follow HotSpot to the letter, since programs print these messages.
 
+use bridge::{ClassNatives, natives};
 use classfile::{
     Bci, Code, ConstantIndex, ConstantPool, ElementType, FieldType, Instruction, InvokeKind, Kind, MemberRef,
     MethodDescriptor, Operator, mutf8,
 };
 use runtime::{Method, Object, Thread, dotted, vm};
-
-use crate::declare::ClassNatives;
 
 /// How many steps of an expression are spelled out.
 const MAX_DETAIL: u32 = 5;

@@ -1,12 +1,12 @@
 //! `StackTraceElement`s, for exceptions and for other threads.
 
+use bridge::errors::illegal_argument;
+use bridge::objects::{array_of, fill};
+use bridge::{ClassNatives, c_heap, natives};
 use classfile::Bci;
 use runtime::{Activation, KnownClass, KnownField, Method, Object, Result, Thread, ThreadRef, Value, exceptions, vm};
 
 use super::class::init_name;
-use super::{array_of, fill, illegal_argument};
-use crate::c_heap;
-use crate::declare::ClassNatives;
 
 static ELEMENT: KnownClass = KnownClass::new("java/lang/StackTraceElement");
 static CLASS_NAME: KnownField = KnownField::new("java/lang/Class", "name");

@@ -3,15 +3,14 @@
 
 use std::cell::RefCell;
 
+use bridge::errors::unsupported;
+use bridge::{ClassNatives, c_heap, natives};
 use classfile::Bci;
 use classloader::Change;
+use invoke::member_name;
 use runtime::{Activation, Class, Fp, KnownField, KnownMethod, Method, Object, Result, Thread, Value, exceptions, vm};
 
 use super::stack_trace::describe;
-use crate::c_heap;
-use crate::declare::ClassNatives;
-use crate::invoke::member_name;
-use crate::lang::unsupported;
 
 const WALKER: &str = "java/lang/StackStreamFactory$AbstractStackWalker";
 const FRAME_INFO: &str = "java/lang/StackFrameInfo";

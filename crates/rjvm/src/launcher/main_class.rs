@@ -83,9 +83,7 @@ impl ClassName {
     fn of(thread: &Thread, program: &Program) -> std::result::Result<Self, Failed> {
         let (typed, is_special) = match program {
             Program::Class(name) => (Some(name.to_string_lossy().into_owned()), false),
-            Program::Jar(path) => {
-                read_manifest(path, natives::application_class_path(thread)?).map_err(Failed::Refused)?
-            }
+            Program::Jar(path) => read_manifest(path, vm::application_class_path(thread)?).map_err(Failed::Refused)?,
             Program::Module(_) | Program::Source(_) => (None, true),
         };
         // The locale decides what other bytes mean.

@@ -49,7 +49,7 @@ pub fn launch(mut command: CommandLine, jdk: Jdk) -> Result<Infallible, Box<dyn 
         os::process::raise_open_file_limit();
     }
     CRASH_OPTIONS.get_or_init(|| mem::take(&mut command.process.crash));
-    natives::on_crash_report(|| CRASH_OPTIONS.get().map_or((), crash::Options::before_report));
+    bridge::crash::on_crash_report(|| CRASH_OPTIONS.get().map_or((), crash::Options::before_report));
     if let Action::Run(program, arguments) = &command.action {
         describe_program(&mut options, program, arguments, &jdk)?;
         let mut tracing = mem::take(&mut command.tracing);
@@ -61,19 +61,19 @@ pub fn launch(mut command: CommandLine, jdk: Jdk) -> Result<Infallible, Box<dyn 
         }
         if let Some(session) = Session::start(tracing)? {
             SESSION.get_or_init(|| session);
-            natives::on_crash(natives::Rescue {
+            bridge::crash::on_crash(bridge::crash::Rescue {
                 before_report: || SESSION.get().map_or((), |session| session.give_way()),
                 after_report: |status| SESSION.get().map_or((), |session| session.save(status)),
             });
         }
     }
     #[cfg(feature = "count-runs")]
-    natives::on_exit(interpreter::write_counts);
-    natives::on_exit(|status| {
+    bridge::exit::on_exit(interpreter::write_counts);
+    bridge::exit::on_exit(|status| {
         main_class::print_hints();
         SESSION.get().inspect(|session| session.finish(status));
     });
-    natives::tune_allocator();
+    bridge::os_thread::tune_allocator();
     // The size of the first thread's stack is not ours to choose.
     let main = thread::Builder::new().name("main".to_owned()).stack_size(options.stack_size + NATIVE_STACK_SIZE);
     let main = main.spawn(move || boot_and_run(&command, options, jdk));
@@ -107,17 +107,17 @@ fn source_directories(program: &Program, options: &Options) -> Vec<PathBuf> {
 
 fn boot_and_run(command: &CommandLine, options: Options, jdk: Jdk) -> Infallible {
     let observer = SESSION.get().map(|&session| session as &dyn Observer);
-    let thread = match natives::boot(options, jdk, &interpreter::Threaded, observer) {
+    let thread = match vm::boot(options, jdk, &interpreter::Threaded, observer) {
         Ok(thread) => thread,
-        Err(error) => natives::exit(fail(error)),
+        Err(error) => bridge::exit::exit(fail(error)),
     };
     let status = match run(thread, command) {
         Ok(()) => 0,
         Err(Failed::Thrown) => 1,
         Err(Failed::Refused(message)) => fail(message),
     };
-    natives::finish_main(thread);
-    natives::exit(status)
+    bridge::exit::finish_main(thread);
+    bridge::exit::exit(status)
 }
 
 fn run(thread: &Thread, command: &CommandLine) -> Result<(), Failed> {

@@ -179,7 +179,7 @@ fn share_off_neither_reads_nor_writes() {
 
 #[test]
 fn the_warm_up_classes_are_what_jdk_17_compiles() {
-    let directory = testkit::workspace_root().join("crates/natives/src/cache/warm_up");
+    let directory = testkit::workspace_root().join("crates/vm/src/cache/warm_up");
     let classes =
         Jdk::version(17).compile_files(&[directory.join("WarmUp.java")], &["-g:none", "-Xlint:all", "-Werror"]);
     for class in fs::read_dir(classes.path()).unwrap().map(Result::unwrap) {

@@ -1,0 +1,148 @@
+//! JNI's functions that find and call methods.
+
+use classfile::{ElementType, mutf8};
+use runtime::{Class, Method, Object, Result, Thread, Value, exceptions};
+
+use crate::boundary::{Handle, Text, value_from_c};
+use crate::classes;
+use crate::system_v::{Scalar, VaList};
+
+/// A way in which C passes a method's arguments.
+pub(crate) trait Arguments: Copy {
+    /// Gives the bits of each argument in turn.
+    ///
+    /// # Safety
+    /// The reader is asked for just the types that C passed.
+    unsafe fn reader(self) -> impl FnMut(ElementType) -> u64;
+}
+
+impl Arguments for *const VaList {
+    unsafe fn reader(self) -> impl FnMut(ElementType) -> u64 {
+        // SAFETY: the caller's promise. This reads a copy, so that C may use its list again.
+        unsafe {
+            let mut list = self.read();
+            move |element| list.next(element.kind())
+        }
+    }
+}
+
+/// An array of `jvalue`s.
+impl Arguments for *const u64 {
+    unsafe fn reader(self) -> impl FnMut(ElementType) -> u64 {
+        let mut values = (0..).map(move |index| self.wrapping_add(index));
+        // SAFETY: the caller's promise.
+        move |_| values.next().map_or(0, |value| unsafe { value.read() })
+    }
+}
+
+/// Calls exactly `method`.
+pub(crate) fn call(
+    thread: &Thread,
+    method: &'static Method,
+    receiver: Option<Object>,
+    arguments: impl Arguments,
+) -> Result<Value> {
+    if method.is_abstract() {
+        return Err(thread.throw(exceptions::ABSTRACT_METHOD, format_args!("'{method}'")));
+    }
+    let mut values = Vec::with_capacity(method.parameter_slots.into());
+    values.extend(receiver.filter(|_| !method.is_static()).map(Value::from));
+    // SAFETY: C passes the arguments that the descriptor lists.
+    unsafe {
+        let mut next = arguments.reader();
+        let elements = method.signature().parameters().map(|parameter| parameter.element_type());
+        values.extend(elements.map(|element| value_from_c(thread, element, Scalar::new(next(element)))));
+    }
+    os::with_standard_arithmetic(|| thread.call(method, &values))
+}
+
+/// `Call<Type>Method`.
+pub(crate) fn call_virtual<A: Arguments>(
+    thread: &Thread,
+    receiver: Object,
+    method: &'static Method,
+    arguments: A,
+) -> Result<Value> {
+    let class = receiver.class();
+    let selected = if method.is_statically_bound() {
+        method
+    } else if method.class.is_interface() || class.is_subtype_of(method.class) {
+        class.select(method).map_err(|failure| failure.throw(thread))?
+    } else {
+        return Err(
+            thread.throw(exceptions::INCOMPATIBLE_CLASS_CHANGE, format_args!("{class} has no method '{method}'"))
+        );
+    };
+    call(thread, selected, Some(receiver), arguments)
+}
+
+/// `CallNonvirtual<Type>Method`.
+pub(crate) fn call_nonvirtual<A: Arguments>(
+    thread: &Thread,
+    receiver: Object,
+    _: Handle,
+    method: &'static Method,
+    arguments: A,
+) -> Result<Value> {
+    call(thread, method, Some(receiver), arguments)
+}
+
+/// `CallStatic<Type>Method`.
+pub(crate) fn call_static<A: Arguments>(
+    thread: &Thread,
+    _: Handle,
+    method: &'static Method,
+    arguments: A,
+) -> Result<Value> {
+    if !method.is_static() {
+        return Err(
+            thread.throw(exceptions::INCOMPATIBLE_CLASS_CHANGE, format_args!("Expected static method '{method}'"))
+        );
+    }
+    classes::initialize(thread, method.class)?;
+    call(thread, method, None, arguments)
+}
+
+/// `NewObject`.
+pub(crate) fn construct<A: Arguments>(
+    thread: &Thread,
+    class: &'static Class,
+    constructor: &'static Method,
+    arguments: A,
+) -> Result<Object> {
+    let object = classes::allocate(thread, class)?;
+    call(thread, constructor, Some(object), arguments).map(|_| object)
+}
+
+/// `GetMethodID` and `GetStaticMethodID`.
+pub(crate) fn find<const STATIC: bool>(
+    thread: &Thread,
+    class: &'static Class,
+    name: Option<Text>,
+    descriptor: Text,
+) -> Result<&'static Method> {
+    let name = name.unwrap_or(b"<init>");
+    classes::initialize(thread, class)?;
+    let declared = |class: &Class| class.declared_method(name, descriptor);
+    let inherited = || {
+        let candidates = class.all_interfaces.iter().filter_map(|interface| declared(interface));
+        let candidates = candidates.filter(|method| !method.is_static() && !method.is_private());
+        candidates.reduce(|best, other| if other.class.is_subtype_of(best.class) { other } else { best })
+    };
+    let found = match name {
+        [b'<', ..] => declared(class),
+        _ => class.superclasses().find_map(declared).or_else(inherited),
+    };
+    found.filter(|method| method.is_static() == STATIC).ok_or_else(|| {
+        // HotSpot gives only the name unless it has come across that name before.
+        let is_known = class.superclasses().flat_map(|class| class.methods).any(|method| method.name == name);
+        let modifier: &[u8] = if STATIC { b"static " } else { b"" };
+        let full = [modifier, &class.descriptor(), b".", name, descriptor].concat();
+        thread.throw(exceptions::NO_SUCH_METHOD, mutf8::to_string_lossy(if is_known { &full } else { name }))
+    })
+}
+
+/// `ToReflectedMethod`.
+pub(crate) fn to_reflected(thread: &Thread, _: Handle, method: &'static Method) -> Result<Object> {
+    natives::method_object(thread, method)
+}

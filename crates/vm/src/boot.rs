@@ -1,0 +1,39 @@
+//! Starting the VM, from the start-up cache where that can be done.
+
+use std::sync::atomic::Ordering::Release;
+
+use bridge::{crash, stack_text};
+use classloader::Jdk;
+use natives::signal;
+use runtime::{Interpreter, Known, Observer, Options, Thread, Thrown, vm};
+
+use crate::cache::{self, Saved};
+use crate::initialization::{BootError, create_vm, initialize_library};
+
+/// Creates the VM and initialises the JDK's library. The calling OS thread becomes the Java thread "main".
+pub fn boot(
+    options: Options,
+    jdk: Jdk,
+    interpreter: &'static dyn Interpreter,
+    observer: Option<&'static dyn Observer>,
+) -> Result<&'static Thread, BootError> {
+    crash::install_handlers();
+    // An observer must see each method from its first call.
+    let restored = observer.is_none().then(|| cache::restore(&options, &jdk)).flatten();
+    let thread =
+        create_vm(options, jdk, interpreter, observer, restored.map(|(saved, heap_size)| (saved.universe, heap_size)))?;
+    let start = || {
+        signal::install(thread)?;
+        match restored {
+            Some((Saved { library: Some(library), .. }, _)) => library.resume(thread).map(|()| true),
+            Some(_) => initialize_library(thread),
+            None => Known::load(thread).and_then(|()| initialize_library(thread)),
+        }
+    };
+    match thread.scope(|| start().and_then(|has_booted| natives::note_booted(thread).map(|()| has_booted))) {
+        Ok(true) => vm().booted.store(true, Release),
+        Ok(false) => return Err(BootError::Reported),
+        Err(Thrown) => return Err(BootError::Vm(stack_text::take_exception_text(thread))),
+    }
+    Ok(thread)
+}

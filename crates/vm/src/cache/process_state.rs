@@ -1,0 +1,235 @@
+//! The part of a booted library that belongs to one process: taking it out, and making it anew.
+//!
+//! `System.initPhase1` and `initPhase3` make most of it (properties, the standard streams, signal handlers), so those
+//! simply run again. What they do not reach is listed here.
+
+use std::hash::{BuildHasher, RandomState};
+
+use bridge::lifecycle;
+use classloader::Change;
+use runtime::{Global, KnownField, KnownMethod, Method, Object, Options, Ref, Result, Thread, Value, vm};
+
+use super::recorder::Refusal;
+use super::warm_up;
+use crate::initialization;
+
+/// Properties of which the library keeps the very strings that it booted with. The recorder gives it placeholders,
+/// and each run fills those in.
+pub(super) const PERSONAL_PROPERTIES: [&str; 7] =
+    ["user.dir", "user.home", "user.name", "java.io.tmpdir", "java.library.path", "java.class.path", "os.version"];
+
+/// A directory that exists, so that the library does not complain, under a name that nothing else has.
+const PLACEHOLDER: &str = "/./././.";
+
+const SYSTEM: &str = "java/lang/System";
+const CLASS_LOADERS: &str = "jdk/internal/loader/ClassLoaders";
+const REFLECTION: &str = "jdk/internal/reflect/ReflectionFactory";
+const DESCRIPTOR: &str = "java/io/FileDescriptor";
+const COLLECTIONS: &str = "java/util/ImmutableCollections";
+
+static GET_PROPERTY: KnownMethod = KnownMethod::new(SYSTEM, "getProperty", "(Ljava/lang/String;)Ljava/lang/String;");
+static PROPERTIES: KnownField = KnownField::new(SYSTEM, "props");
+static INIT_LEVEL: KnownField = KnownField::new("jdk/internal/misc/VM", "initLevel");
+static APPLICATION_LOADER: KnownField = KnownField::new(CLASS_LOADERS, "APP_LOADER");
+static CLASS_PATH: KnownField = KnownField::new("jdk/internal/loader/BuiltinClassLoader", "ucp");
+static THREAD_LOCALS: KnownField = KnownField::new("java/lang/Thread", "threadLocals");
+static SALT: KnownField = KnownField::new(COLLECTIONS, "SALT32L");
+static REVERSE: KnownField = KnownField::new(COLLECTIONS, "REVERSE");
+static STANDARD_DESCRIPTORS: [KnownField; 3] =
+    [KnownField::new(DESCRIPTOR, "in"), KnownField::new(DESCRIPTOR, "out"), KnownField::new(DESCRIPTOR, "err")];
+static NEW_DESCRIPTOR: KnownMethod = KnownMethod::new(DESCRIPTOR, "<init>", "(I)V");
+
+/// Static fields that each process sets for itself, most of them in those two phases. Not every JDK has each.
+const CLEARED: [(&str, &[&str]); 6] = [
+    (SYSTEM, &["props", "in", "out", "err", "initialIn", "initialErr", "initialErrStream"]),
+    ("jdk/internal/misc/VM", &["savedProps", "initLevel"]),
+    ("jdk/internal/util/SystemProps", &["customTmpdir"]),
+    ("java/lang/Terminator", &["handler"]),
+    ("java/lang/ClassLoader", &["scl"]),
+    (REFLECTION, &["initted", "config"]),
+];
+
+/// Natives whose results differ from one process to the next. So may those of any C function. `nanoTime` is let
+/// through, since class loaders time themselves with it.
+const IMPURE_NATIVES: [&[u8]; 5] =
+    [b"currentTimeMillis", b"getNanoTimeAdjustment", b"allocateMemory0", b"maxMemory", b"getRuntimeArguments"];
+
+/// The classes whose C functions the warm-up may call.
+const PURE_CLASSES: [&[u8]; 4] =
+    [b"java/lang/Double", b"java/lang/Float", b"java/lang/StrictMath", b"java/io/FileOutputStream"];
+
+/// The objects that [`Suspended::resume`] works on, each held as an `R`.
+pub(crate) struct Library<R> {
+    main_thread: R,
+    /// The threads that class initialisers started, and the first phase will not.
+    waiting_threads: Vec<R>,
+    /// A string for each of [`PERSONAL_PROPERTIES`].
+    placeholders: Vec<R>,
+    /// The natives with which C code looked up the members that it uses.
+    native_initializers: Vec<&'static Method>,
+}
+
+/// A library in a snapshot.
+pub(crate) type Suspended = Library<Ref>;
+
+pub(super) fn use_placeholders(options: &mut Options) {
+    PERSONAL_PROPERTIES.iter().for_each(|name| options.set_property(name, PLACEHOLDER));
+}
+
+fn personal_properties(thread: &Thread) -> Result<Vec<Object>> {
+    let get = |name: &&str| GET_PROPERTY.call(thread, &[thread.new_string(name)?.into()]).map(Value::object);
+    PERSONAL_PROPERTIES.iter().filter_map(|name| get(name).transpose()).collect()
+}
+
+fn copy_fields(thread: &Thread, from: Object, to: Object) {
+    let fields = from.class().fields.iter().filter(|field| !field.is_static());
+    fields.for_each(|field| to.set_field(field, from.get_field(thread, field)));
+}
+
+/// Has the natives that depend on the process looked up anew. Returns those that had been called.
+fn unbind_impure_natives() -> Vec<&'static Method> {
+    let methods = vm().universe.classes().into_iter().flat_map(|class| class.methods);
+    let is_impure = |method: &Method| jni::is_foreign(method) || IMPURE_NATIVES.contains(&method.name);
+    methods.filter(|method| method.is_bound() && is_impure(method)).inspect(|method| jni::unbind(method)).collect()
+}
+
+/// Reflection's settings are [`CLEARED`] again. The classes are initialised before any `main` method anyway.
+fn read_unavoidable_properties(thread: &Thread) -> Result<()> {
+    let mut methods = thread.boot_class(REFLECTION)?.methods.iter();
+    methods.find(|it| matches!(it.name, b"checkInitted" | b"config")).map(|it| thread.invoke(it, &[])).transpose()?;
+    for name in ["java/lang/ThreadLocal", "java/util/Locale", "java/security/SecureClassLoader$DebugHolder"] {
+        vm().universe.boot_loader.load(thread, name.as_bytes())?.map_or(Ok(()), |class| class.initialize(thread))?;
+    }
+    Ok(())
+}
+
+impl<R> Library<R> {
+    fn map<S>(&self, convert: impl Fn(&R) -> S) -> Library<S> {
+        Library {
+            main_thread: convert(&self.main_thread),
+            waiting_threads: self.waiting_threads.iter().map(&convert).collect(),
+            placeholders: self.placeholders.iter().map(&convert).collect(),
+            native_initializers: self.native_initializers.clone(),
+        }
+    }
+}
+
+impl Library<Global> {
+    /// The library that has just booted.
+    pub(super) fn new(thread: &Thread) -> Result<Self> {
+        let mut waiting_threads = lifecycle::take_deferred();
+        if vm().jdk.has(Change::EarlyReferenceThreads) {
+            waiting_threads.retain(|waiting| !waiting.object().class().name.starts_with(b"java/lang/ref/"));
+        }
+        Ok(Self {
+            main_thread: Global::new(thread.carrier_object().expect("the library has booted")),
+            waiting_threads,
+            placeholders: personal_properties(thread)?.into_iter().map(Global::new).collect(),
+            native_initializers: unbind_impure_natives().into_iter().filter(|it| it.name == b"initIDs").collect(),
+        })
+    }
+
+    /// Runs the Java code that resuming does.
+    pub(super) fn rehearse_resuming(&self, thread: &Thread) -> Result<()> {
+        let objects = self.map(Global::object);
+        objects.suspend(thread).and_then(|()| objects.restart(thread))
+    }
+
+    /// Takes the library to the state in which it is saved.
+    pub(super) fn warm_up_and_suspend(&self, thread: &Thread) -> std::result::Result<(), Refusal> {
+        // A program may set a property before the library first reads it, so the warm-up must read none.
+        read_unavoidable_properties(thread)?;
+        PROPERTIES.write(thread, PROPERTIES.statics(thread)?, Value::NULL)?;
+        warm_up::run(thread, "keep")?;
+        if let Some(method) = unbind_impure_natives().iter().find(|it| !PURE_CLASSES.contains(&it.class.name)) {
+            return Err(Refusal::Because(format!("the warm-up called {method}")));
+        }
+        if thread.boot_class("java/util/Random")?.is_initialized() {
+            return Err(Refusal::Because("the warm-up drew a random seed".into()));
+        }
+        if !lifecycle::take_deferred().is_empty() {
+            return Err(Refusal::Because("the warm-up started a thread".into()));
+        }
+        Ok(self.map(Global::object).suspend(thread)?)
+    }
+
+    /// Gives up the handles, right after the last full collection.
+    pub(super) fn into_saved(self) -> std::result::Result<Suspended, Refusal> {
+        let heap = vm().heap.old_range();
+        // SAFETY: the range is mapped, and this is the only thread.
+        let heap = unsafe { std::slice::from_raw_parts(heap.start as *const u8, heap.len()) };
+        if heap.windows(PLACEHOLDER.len()).any(|bytes| bytes == PLACEHOLDER.as_bytes()) {
+            return Err(Refusal::Because("the library keeps a copy of a personal property".into()));
+        }
+        Ok(self.map(|global| global.object().raw()))
+    }
+}
+
+impl Library<Object> {
+    fn suspend(&self, thread: &Thread) -> Result<()> {
+        let clear = |object: Object, field: &runtime::Field| {
+            object.set_field(field, Value::from_bits(thread, Some(field.element.kind()), 0));
+        };
+        lifecycle::release_main_thread(thread, self.main_thread)?;
+        THREAD_LOCALS.write(thread, self.main_thread, Value::NULL)?;
+        CLASS_PATH.write(thread, application_loader(thread)?, Value::NULL)?;
+        let empty = thread.new_string("")?;
+        self.placeholders.iter().for_each(|&placeholder| copy_fields(thread, empty, placeholder));
+        for descriptor in standard_descriptors(thread)? {
+            descriptor.class().fields.iter().filter(|it| !it.is_static()).for_each(|field| clear(descriptor, field));
+        }
+        for (class, names) in CLEARED {
+            let class = thread.boot_class(class)?;
+            let statics = class.mirror(thread)?;
+            names.iter().filter_map(|name| class.field_named(name)).for_each(|field| clear(statics, field));
+        }
+        Ok(())
+    }
+
+    /// The inverse of [`Self::suspend`].
+    fn restart(&self, thread: &Thread) -> Result<()> {
+        let salt = RandomState::new().hash_one(()) as u32;
+        SALT.write(thread, SALT.statics(thread)?, i64::from(salt))?;
+        REVERSE.write(thread, REVERSE.statics(thread)?, salt & 1 == 0)?;
+        self.native_initializers.iter().try_for_each(|initializer| thread.call(initializer, &[]).map(drop))?;
+        for (number, descriptor) in (0..).zip(standard_descriptors(thread)?) {
+            thread.call(NEW_DESCRIPTOR.get(thread)?, &[descriptor.into(), Value::Int(number)])?;
+        }
+        initialization::INIT_PHASE_1.call(thread, &[])?;
+
+        let values = personal_properties(thread)?;
+        values
+            .iter()
+            .zip(&self.placeholders)
+            .for_each(|(&value, &placeholder)| copy_fields(thread, value, placeholder));
+        let path = GET_PROPERTY.call(thread, &[thread.new_string("java.class.path")?.into()])?;
+        let class = thread.boot_class("jdk/internal/loader/URLClassPath")?;
+        let path = thread.construct(class, "(Ljava/lang/String;Z)V", &[path, false.into()])?;
+        CLASS_PATH.write(thread, application_loader(thread)?, path)?;
+        INIT_LEVEL.write(thread, INIT_LEVEL.statics(thread)?, 2)?;
+        initialization::INIT_PHASE_3.call(thread, &[]).map(drop)
+    }
+}
+
+impl Suspended {
+    /// Makes the library this process's, with `thread` as its main thread. No collection has run since it was mapped.
+    pub(crate) fn resume(&self, thread: &Thread) -> Result<()> {
+        let library = self.map(|&object| thread.handle(object).expect("no saved object is null"));
+        jni::load_libjava(thread)?;
+        lifecycle::resume_main_thread(thread, library.main_thread)?;
+        library.restart(thread)?;
+        library.waiting_threads.iter().try_for_each(|&waiting| lifecycle::start(thread, waiting))
+    }
+}
+
+fn static_object(thread: &Thread, field: &KnownField) -> Result<Object> {
+    Ok(field.read(thread, field.statics(thread)?)?.object().expect("the class's initialiser has set it"))
+}
+
+fn application_loader(thread: &Thread) -> Result<Object> {
+    static_object(thread, &APPLICATION_LOADER)
+}
+
+fn standard_descriptors(thread: &Thread) -> Result<Vec<Object>> {
+    STANDARD_DESCRIPTORS.iter().map(|field| static_object(thread, field)).collect()
+}

@@ -1,0 +1,124 @@
+//! The process that makes a snapshot.
+//!
+//! It is this executable under another name. It gets the key's settings and nothing else of the run that started it:
+//! no variable, no working directory, and no open file but the locked store, as its standard input.
+
+use std::os::unix::process::CommandExt;
+use std::process::{self, Command, Stdio};
+use std::{env, io};
+
+use bridge::stack_text;
+use classloader::Jdk;
+use heap::CollectionKind;
+use runtime::{Interpreter, KnownMethod, Method, Options, Thread, Thrown, vm};
+
+use super::key::{EXECUTABLE, Key, Stage};
+use super::process_state::{self, Library};
+use super::rehearsal::{Rehearsal, forget_code};
+use super::snapshot::Snapshot;
+use super::store::{Lookup, Store};
+use super::{Saved, warm_up};
+use crate::initialization;
+
+const NAME: &str = "rjvm-cache-recorder";
+
+/// A recording takes a fraction of a second. One that hangs must not keep the lock.
+pub(super) const TIME_LIMIT_SECONDS: u32 = 120;
+
+static PROCESS_REFERENCES: KnownMethod = KnownMethod::new("java/lang/ref/Reference", "processPendingReferences", "()V");
+
+/// Why no snapshot can be made.
+pub(super) enum Refusal {
+    Thrown,
+    Because(String),
+}
+
+impl From<Thrown> for Refusal {
+    fn from(_: Thrown) -> Self {
+        Self::Thrown
+    }
+}
+
+/// Starts a recorder unless another is at work, and does not wait for it.
+pub(super) fn spawn(store: &Store, key: &Key) -> io::Result<()> {
+    let lock = store.lock()?;
+    // Another run may have had it made meanwhile.
+    if !matches!(store.look_up(key), Lookup::Missing) {
+        return Ok(());
+    }
+    let mut command = Command::new(EXECUTABLE);
+    command.arg0(NAME).args(&key.arguments).env_clear().envs(key.environment.iter().cloned()).current_dir("/");
+    command.stdin(lock).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0).spawn().map(drop)
+}
+
+/// If this process was started as a recorder, does that job and exits.
+pub fn record_if_asked(interpreter: &'static dyn Interpreter) {
+    let mut arguments = env::args_os();
+    if arguments.next().is_none_or(|name| name != NAME) {
+        return;
+    }
+    // SAFETY: nothing here owns a descriptor yet, and the other calls have no preconditions.
+    unsafe {
+        libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0);
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+        libc::alarm(TIME_LIMIT_SECONDS);
+    }
+    let recorded = Key::parse(arguments).and_then(|(stage, options, jdk)| record(stage, options, jdk, interpreter));
+    process::exit(recorded.is_none().into())
+}
+
+fn record(stage: Stage, mut options: Options, jdk: Jdk, interpreter: &'static dyn Interpreter) -> Option<()> {
+    let key = Key::new(stage, &options, &jdk)?;
+    process_state::use_placeholders(&mut options);
+    bridge::lifecycle::defer_starts();
+    heap::capture(true);
+    let thread = initialization::create_vm(options, jdk, interpreter, None, None).ok()?;
+    let saved = prepare(thread, stage);
+    heap::capture(false);
+    rustix::process::fchdir(io::stdin()).ok()?;
+    let store = Store::here();
+    let stored = match saved {
+        Ok(saved) => {
+            // SAFETY: this is the only thread, and a full collection has moved every object to the old space.
+            store.insert(&key, |file| unsafe { Snapshot::write(file, key.digest, saved, vm().heap.old_range()) })
+        }
+        Err(Refusal::Thrown) => store.refuse(&key, &stack_text::take_exception_text(thread)),
+        Err(Refusal::Because(reason)) => store.refuse(&key, &reason),
+    };
+    stored.ok()
+}
+
+/// Brings the VM to the state that is saved.
+fn prepare(thread: &'static Thread, stage: Stage) -> Result<&'static Saved, Refusal> {
+    runtime::Known::load(thread)?;
+    let boot = || thread.scope(|| initialization::initialize_library(thread).and_then(|_| Library::new(thread)));
+    let library = (stage == Stage::Booted).then(boot).transpose()?;
+    let rehearse = |method| {
+        Rehearsal::start(thread, || {
+            match &library {
+                Some(library) => library.rehearse_resuming(thread)?,
+                None => _ = initialization::initialize_library(thread)?,
+            }
+            warm_up::run(thread, method)
+        })
+    };
+    // The kernel maps a file's pages in groups, so what most runs touch comes first and lies together.
+    let (common, all) = (rehearse("rehearseCommon")?, rehearse("rehearse")?);
+    let common = common.load_classes(thread)?;
+    library.iter().try_for_each(|library| thread.scope(|| library.warm_up_and_suspend(thread)))?;
+    let all = all.load_classes(thread)?;
+
+    thread.collect(CollectionKind::Full);
+    while thread.has_pending_references() {
+        PROCESS_REFERENCES.call(thread, &[])?;
+        thread.collect(CollectionKind::Full);
+    }
+    // New code has no counts or receivers of the warm-up's, which would mislead the lowering of the user's hot code.
+    let called_here = forget_code();
+    let is_called_again = |method: &&Method| method.name != b"<clinit>" || !method.class.is_initialized();
+    let methods = common.methods().chain(all.methods()).chain(called_here);
+    methods.filter(is_called_again).for_each(|method| vm().hooks.interpreter.prepare(method));
+
+    let library = library.map(Library::into_saved).transpose()?;
+    Ok(Box::leak(Box::new(Saved { universe: vm().universe, library })))
+}
