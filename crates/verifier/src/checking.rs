@@ -63,7 +63,7 @@ impl Flow<'_> {
     /// Fills `states`. Each frame is a change to the one before, starting from the method's first frame.
     pub(crate) fn read_declared_frames(&mut self, mut locals: usize) -> Result<()> {
         let table = self.code.stack_map_table(&self.class.pool).map_err(|error| Fault::from(error).stop_at_once())?;
-        let Some(table) = table.filter(|table| table.count > 0) else { return Ok(()) };
+        let Some(table) = table else { return Ok(()) };
         let first = self.frame.save();
         let mut earliest = 0;
         for entry in table.frames() {
