@@ -5,7 +5,7 @@
 use crate::addresses::OLD_BASE;
 use crate::mark_bitmap;
 use crate::nursery::Nursery;
-use crate::object::{Ref, objects};
+use crate::object::{Ref, objects, slide};
 use crate::old_space::OldSpace;
 use crate::roots::{Phase, Roots, Tracer};
 use std::ops::Range;
@@ -32,8 +32,7 @@ pub(crate) fn compact(
     plan.update_fields(OLD_BASE..unmoved_end);
     let mut next = unmoved_end;
     for run in [unmoved_end..old.range().end, eden, survivors].into_iter().flat_map(mark_bitmap::live_runs) {
-        // SAFETY: the old space has room for every object, and what lay at `next` is dead or has moved down.
-        unsafe { (run.start as *const u8).copy_to(next as *mut u8, run.len()) };
+        slide(run.clone(), next);
         plan.update_fields(next..next + run.len());
         next += run.len();
     }

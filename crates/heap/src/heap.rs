@@ -9,7 +9,7 @@ use crate::references::Discovery;
 use crate::roots::Roots;
 use crate::sizing::Sizing;
 use crate::tlab::Tlab;
-use crate::{compact, mark, minor, region};
+use crate::{compact, mark, metaspace, minor, region};
 use parking_lot::Mutex;
 use std::io;
 use std::ops::Range;
@@ -149,6 +149,7 @@ impl Heap {
             used_after_last_collection: bytes,
         };
         state.open_eden()?;
+        metaspace::poison_freed_blocks(options.stress);
         Ok(Heap { state: Mutex::new(state), stress: options.stress })
     }
 
@@ -185,8 +186,7 @@ impl Heap {
         }
         let (start, stale) = state.nursery.take(bytes);
         drop(state);
-        // SAFETY: the memory was just taken for this thread.
-        unsafe { region::zero(stale) };
+        stale.zero();
         Some(start..start + bytes)
     }
 
@@ -201,8 +201,7 @@ impl Heap {
         let (start, stale) = state.old.take(bytes);
         state.open_eden().ok();
         drop(state);
-        // SAFETY: the memory was just taken for this thread.
-        unsafe { region::zero(stale) };
+        stale.zero();
         Some(Ref::from_address(start))
     }
 

@@ -35,13 +35,13 @@ mod sizing;
 mod tlab;
 
 pub use capture::{Allocator, capture, is_capturing};
-pub use cards::{mark_card, mark_cards};
 pub use check::Corruption;
 pub use heap::{Collection, CollectionKind, Heap, Options, SpaceUsage, Totals, Usage};
 pub use layout::{Kind, Layout, ReferenceFields, Strength, array_size};
 pub use machine::{MemoryShare, default_max_heap};
 pub use object::{
-    ARRAY_ELEMENTS_OFFSET, ARRAY_LENGTH_OFFSET, HASH_SHIFT, HEADER_SIZE, LOCK_MASK, MIRROR_STATICS_OFFSET, Ref,
+    ARRAY_ELEMENTS_OFFSET, ARRAY_LENGTH_OFFSET, HASH_SHIFT, HEADER_SIZE, MIRROR_STATICS_OFFSET, Ref, mark_card,
+    mark_cards,
 };
 pub use roots::{Phase, Roots, Tracer};
 pub use tlab::Tlab;

@@ -3,22 +3,25 @@
 //! The bitmap has a bit for every 8 bytes of each live object, so one of its words describes one card. The forwarding
 //! table says where each card's first live byte will go. An object's new address is that, plus the live bytes before
 //! it on its card: a lookup and a population count, with no room needed in the object.
+//!
+//! Say that a card has live objects of 2 and 3 words with a dead word between them, and that its first live byte goes
+//! to 0x1000. Its bits are 1, 1, 0, 1, 1, 1. Two are set before the second object, so that goes to 0x1000 + 2 × 8.
 
-use crate::addresses::{CARD_SHIFT, CARD_SIZE, FORWARDING_TABLE, MARK_BITMAP};
+use crate::addresses::{CARD_SIZE, FORWARDING_TABLE, MARK_BITMAP};
 use crate::object::Ref;
-use crate::region::SideTable;
+use crate::region::{PerCard, SideTable};
 use std::io;
 use std::ops::Range;
+
+const BITMAP: PerCard<u64> = PerCard::at(MARK_BITMAP);
+const DESTINATIONS: PerCard<Ref> = PerCard::at(FORWARDING_TABLE);
 
 /// The memory behind one space's part of both tables. It takes no pages between collections.
 pub(crate) struct MarkTables([SideTable; 2]);
 
 impl MarkTables {
     pub fn new(space: usize) -> Self {
-        Self([
-            SideTable::new(MARK_BITMAP, size_of::<u64>(), space),
-            SideTable::new(FORWARDING_TABLE, size_of::<Ref>(), space),
-        ])
+        Self([BITMAP.part_for(space), DESTINATIONS.part_for(space)])
     }
 
     pub fn cover(&mut self, bytes: usize) -> io::Result<()> {
@@ -31,15 +34,8 @@ impl MarkTables {
 }
 
 #[inline(always)]
-fn word(address: usize) -> u64 {
-    // SAFETY: each space maps its tables before it holds objects.
-    unsafe { (MARK_BITMAP as *const u64).add(address >> CARD_SHIFT).read() }
-}
-
-#[inline(always)]
 fn set_bits(address: usize, bits: u64) {
-    // SAFETY: as in `word`.
-    unsafe { *(MARK_BITMAP as *mut u64).add(address >> CARD_SHIFT) |= bits }
+    BITMAP.set(address, BITMAP.get(address) | bits);
 }
 
 #[inline(always)]
@@ -54,7 +50,7 @@ fn card_start(address: usize) -> usize {
 
 #[inline(always)]
 pub(crate) fn is_marked(object: Ref) -> bool {
-    word(object.address()) >> bit_index(object.address()) & 1 != 0
+    BITMAP.get(object.address()) >> bit_index(object.address()) & 1 != 0
 }
 
 /// `object`, if it is marked.
@@ -82,7 +78,7 @@ pub(crate) fn find(wanted: bool, addresses: Range<usize>) -> usize {
     let flip = if wanted { 0 } else { u64::MAX };
     let mut address = addresses.start;
     while address < addresses.end {
-        let bits = (word(address) ^ flip) >> bit_index(address);
+        let bits = (BITMAP.get(address) ^ flip) >> bit_index(address);
         if bits != 0 {
             return addresses.end.min(address + bits.trailing_zeros() as usize * 8);
         }
@@ -103,10 +99,9 @@ pub(crate) fn live_runs(mut addresses: Range<usize>) -> impl Iterator<Item = Ran
 /// Plans to pack the live objects of `addresses` at `destination`, and returns where they will end.
 pub(crate) fn plan(addresses: Range<usize>, mut destination: usize) -> usize {
     for card in (card_start(addresses.start)..addresses.end).step_by(CARD_SIZE) {
-        let live_words = word(card).count_ones() as usize;
+        let live_words = BITMAP.get(card).count_ones() as usize;
         if live_words != 0 {
-            // SAFETY: as in `word`.
-            unsafe { (FORWARDING_TABLE as *mut Ref).add(card >> CARD_SHIFT).write(Ref::from_address(destination)) };
+            DESTINATIONS.set(card, Ref::from_address(destination));
             destination += live_words * 8;
         }
     }
@@ -117,7 +112,6 @@ pub(crate) fn plan(addresses: Range<usize>, mut destination: usize) -> usize {
 #[inline(always)]
 pub(crate) fn destination(object: Ref) -> Ref {
     let address = object.address();
-    // SAFETY: as in `word`.
-    let first = unsafe { (FORWARDING_TABLE as *const Ref).add(address >> CARD_SHIFT).read() };
-    Ref::from_bits(first.bits() + (word(address) & !(u64::MAX << bit_index(address))).count_ones())
+    let first = DESTINATIONS.get(address);
+    Ref::from_bits(first.bits() + (BITMAP.get(address) & !(u64::MAX << bit_index(address))).count_ones())
 }

@@ -12,6 +12,8 @@ use parking_lot::Mutex;
 use std::alloc::Layout;
 use std::ops::Range;
 use std::ptr::NonNull;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 const CAPACITY: usize = OLD_BASE - METASPACE_BASE;
 const GROWTH: usize = 512 * KIB;
@@ -23,6 +25,12 @@ const STEP_BITS: u32 = 3;
 const SIZE_CLASSES: usize = size_class(CAPACITY).0 + 1;
 
 static REGION: Mutex<Region> = Mutex::new(Region::at(METASPACE_BASE));
+static POISONS: AtomicBool = AtomicBool::new(false);
+
+/// Has freed blocks overwritten, so that a stale use of a class, a method or code fails at once.
+pub(crate) fn poison_freed_blocks(is_on: bool) {
+    POISONS.store(is_on, Relaxed);
+}
 
 /// Blocks that are used alike lie together, so that a run reads and copies few pages of a saved metaspace.
 #[derive(Clone, Copy, Debug)]
@@ -161,8 +169,11 @@ impl Pool {
     /// # Safety
     /// `block` came from [`Self::allocate`] with this `layout`, and is not used afterwards.
     pub unsafe fn free(self, block: NonNull<u8>, layout: Layout) {
-        if let Some(state) = State::of(&mut REGION.lock()) {
-            let start = block.addr().get();
+        let (mut region, start) = (REGION.lock(), block.addr().get());
+        if POISONS.load(Relaxed) {
+            region.vacant(start..start + layout.size()).poison();
+        }
+        if let Some(state) = State::of(&mut region) {
             // SAFETY: the caller gives up the block.
             unsafe { state.pools[self as usize].free.push(start..start + size_class(layout.size()).1) };
         }
@@ -231,7 +242,9 @@ pub fn merge_free_blocks() {
     });
     // The lowest runs end up first in their lists, so the space fills from the bottom.
     for run in runs.into_iter().rev() {
-        region.discard_within(run.start + size_of::<FreeBlock>()..run.end);
+        if !POISONS.load(Relaxed) {
+            region.discard_within(run.start + size_of::<FreeBlock>()..run.end);
+        }
         // SAFETY: the run is made of free blocks.
         State::of(&mut region).into_iter().for_each(|state| unsafe { state.spare.push(run.clone()) });
     }

@@ -9,15 +9,13 @@ use crate::cards;
 use crate::layout::Kind;
 use crate::machine::prefetch;
 use crate::nursery::Nursery;
-use crate::object::{AGE_MASK, AGE_SHIFT, HEADER_SIZE, Ref, STATUS_OFFSET, Slot, objects, slots};
+use crate::object::{AGE_MASK, AGE_SHIFT, Ref, Slot, objects, slots};
 use crate::old_space::OldSpace;
 use crate::references::{self, Collector, Discovery};
 use crate::roots::{Phase, Roots, Tracer};
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-/// In place of a layout, this says that the status word holds the reference to the copy.
-const FORWARDED: u32 = 1;
 /// How many bytes of an array's elements are prefetched together.
 const BATCH_SIZE: usize = 256;
 
@@ -86,8 +84,8 @@ impl Copier {
             next = run.end.next_multiple_of(CARD_SIZE);
         }
         if self.old_top != end {
-            // SAFETY: an object was promoted to there. Cleaning the card that it shares may have undone its barrier.
-            unsafe { cards::mark_card(end) };
+            // An object was promoted to there. Cleaning the card that it shares may have undone its barrier.
+            cards::dirty(end);
         }
     }
 
@@ -117,14 +115,13 @@ impl Copier {
         if young.address().wrapping_sub(self.to_base) < SURVIVOR_SPAN {
             return Some(young);
         }
-        (young.layout_address() == FORWARDED).then(|| forwardee(young))
+        young.is_forwarded().then(|| young.forwardee())
     }
 
     #[inline(always)]
     fn copy(&mut self, original: Ref) -> Ref {
         let (layout, size) = (original.layout(), original.size());
-        // SAFETY: every object has a header.
-        let mut status = unsafe { original.read::<u32>(STATUS_OFFSET) };
+        let mut status = original.quiet_status();
         let top = if status & AGE_MASK < self.tenuring_age && self.to_free.start + size <= self.to_free.end {
             status += 1 << AGE_SHIFT;
             &mut self.to_free.start
@@ -135,15 +132,10 @@ impl Copier {
         *top += size;
         let has_slots = !layout.references().is_empty()
             || matches!(layout.kind(), Kind::ReferenceArray | Kind::Mirror | Kind::Reference(..));
-        // SAFETY: both destinations are mapped and unused. An object with slots has room for the link.
-        unsafe {
-            copy_words(original.pointer(0), copy.pointer(0), size);
-            copy.write(STATUS_OFFSET, status);
-            original.write(0, [FORWARDED, copy.bits()]);
-            if has_slots {
-                original.write(HEADER_SIZE, self.unscanned);
-                self.unscanned = original;
-            }
+        original.move_to(copy, size, status);
+        if has_slots {
+            original.link().set(self.unscanned);
+            self.unscanned = original;
         }
         copy
     }
@@ -176,30 +168,6 @@ fn batches(elements: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     elements.clone().step_by(BATCH_SIZE).map(move |start| start..elements.end.min(start + BATCH_SIZE))
 }
 
-#[inline(always)]
-fn forwardee(original: Ref) -> Ref {
-    // SAFETY: every object has a header.
-    unsafe { original.read(STATUS_OFFSET) }
-}
-
-/// Copies `size` bytes, a multiple of 8. Most objects take two overlapping moves, which beats a call to `memcpy`.
-#[inline(always)]
-unsafe fn copy_words(from: *const u8, to: *mut u8, size: usize) {
-    // SAFETY: the caller gives disjoint ranges of `size` bytes, and each move lies inside them.
-    let copy = |offset, bytes| unsafe { from.add(offset).copy_to_nonoverlapping(to.add(offset), bytes) };
-    match size {
-        16..=32 => {
-            copy(0, 16);
-            copy(size - 16, 16);
-        }
-        33..=64 => {
-            copy(0, 32);
-            copy(size - 32, 32);
-        }
-        _ => copy(0, size),
-    }
-}
-
 impl Tracer for Copier {
     fn survivor(&self, object: Ref) -> Option<Ref> {
         if object.is_young() { self.copy_of(object) } else { (!object.is_null()).then_some(object) }
@@ -220,9 +188,8 @@ impl Collector for Copier {
     fn drain(&mut self) -> bool {
         while !self.unscanned.is_null() {
             let original = self.unscanned;
-            // SAFETY: `copy` wrote the link.
-            self.unscanned = unsafe { original.read(HEADER_SIZE) };
-            self.scan(forwardee(original));
+            self.unscanned = original.link().get();
+            self.scan(original.forwardee());
         }
         std::mem::take(&mut self.has_copied)
     }

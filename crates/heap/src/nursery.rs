@@ -3,7 +3,7 @@
 use crate::addresses::{EDEN_BASE, HEAP_END, SURVIVOR_BASES};
 use crate::cards;
 use crate::mark_bitmap::MarkTables;
-use crate::region::{self, Region, SideTable};
+use crate::region::{Region, SideTable, Vacant};
 use std::io;
 use std::ops::Range;
 
@@ -65,11 +65,11 @@ impl Nursery {
     }
 
     /// Takes `bytes` of the room. Returns their address, and the part that the caller must zero.
-    pub fn take(&mut self, bytes: usize) -> (usize, Range<usize>) {
+    pub fn take(&mut self, bytes: usize) -> (usize, Vacant) {
         let (start, untouched) = (self.allocated.end, self.untouched);
         self.allocated.end += bytes;
         self.untouched = untouched.max(self.allocated.end);
-        (start, start..untouched.min(self.allocated.end))
+        (start, self.eden.vacant(start..untouched.min(self.allocated.end)))
     }
 
     /// Maps the empty survivor space and returns it. If mapping fails it is smaller, and more objects are promoted.
@@ -83,8 +83,9 @@ impl Nursery {
     pub fn evacuated(&mut self, survivor_bytes: usize, poison: bool) {
         let mut start = EDEN_BASE;
         if poison {
-            // SAFETY: the live objects have moved out.
-            self.ranges().into_iter().for_each(|range| unsafe { region::poison(range) });
+            let [eden, survivors] = self.ranges();
+            self.eden.vacant(eden).poison();
+            self.survivors[0].vacant(survivors).poison();
             // Reusing the addresses at once would make stale references look sound.
             if self.allocated.end < EDEN_BASE + self.eden.size() / 4 {
                 start = self.allocated.end;

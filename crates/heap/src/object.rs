@@ -4,8 +4,8 @@
 //! age, and 27 for its identity hash.
 
 use crate::addresses::EDEN_BASE;
-use crate::cards::mark_card;
-use crate::layout::{Kind, Layout, array_size};
+use crate::cards;
+use crate::layout::{Kind, Layout, ReferenceFields, array_size};
 use std::fmt;
 use std::ops::Range;
 use std::sync::atomic::AtomicU32;
@@ -18,14 +18,14 @@ pub const ARRAY_LENGTH_OFFSET: usize = 8;
 pub const ARRAY_ELEMENTS_OFFSET: usize = 16;
 /// Where a mirror's static references start, counted from [`Layout::instance_size`].
 pub const MIRROR_STATICS_OFFSET: usize = 8;
-/// The bits of the status word that belong to the runtime's locks.
-pub const LOCK_MASK: u32 = 0b11;
 /// The identity hash is the status word from this bit up.
 pub const HASH_SHIFT: u32 = 5;
 
-pub(crate) const STATUS_OFFSET: usize = 4;
+const STATUS_OFFSET: usize = 4;
 pub(crate) const AGE_SHIFT: u32 = 2;
 pub(crate) const AGE_MASK: u32 = 0b111 << AGE_SHIFT;
+/// In place of a layout, this says that the status word holds the reference to the copy.
+const FORWARDED: u32 = 1;
 const REFERENCE_SHIFT: u8 = 2;
 const REFERENCE_SIZE: usize = 1 << REFERENCE_SHIFT;
 
@@ -153,7 +153,7 @@ impl Ref {
         // SAFETY: the caller's promise.
         unsafe {
             self.write(offset, value);
-            mark_card(self.address() + offset);
+            cards::dirty(self.address() + offset);
         }
     }
 
@@ -247,6 +247,89 @@ impl Ref {
     }
 }
 
+/// The write barrier: records that a reference was stored at `slot_address`.
+///
+/// # Safety
+/// The address is inside an object.
+#[inline(always)]
+pub unsafe fn mark_card(slot_address: usize) {
+    cards::dirty(slot_address);
+}
+
+/// The write barrier for references copied to the `bytes` at `address`.
+///
+/// # Safety
+/// The range is inside an object.
+#[inline]
+pub unsafe fn mark_cards(address: usize, bytes: usize) {
+    cards::dirty_all(address..address + bytes);
+}
+
+// How collections move objects, while the world is stopped.
+impl Ref {
+    /// The status word, with no other thread to change it.
+    #[inline(always)]
+    pub(crate) fn quiet_status(self) -> u32 {
+        // SAFETY: every object has a header.
+        unsafe { self.read(STATUS_OFFSET) }
+    }
+
+    /// Copies the object, of `size` bytes, to the vacant memory at `copy`, which gets `status`. What is left here is a
+    /// forwarding address.
+    #[inline(always)]
+    pub(crate) fn move_to(self, copy: Ref, size: usize, status: u32) {
+        // Most objects take two overlapping moves, which beats a call to `memcpy`.
+        // SAFETY: both places are `size` bytes long and apart, and each move lies inside them.
+        let part =
+            |offset, bytes| unsafe { self.pointer::<u8>(offset).copy_to_nonoverlapping(copy.pointer(offset), bytes) };
+        match size {
+            16..=32 => {
+                part(0, 16);
+                part(size - 16, 16);
+            }
+            33..=64 => {
+                part(0, 32);
+                part(size - 32, 32);
+            }
+            _ => part(0, size),
+        }
+        // SAFETY: both have a header.
+        unsafe {
+            copy.write(STATUS_OFFSET, status);
+            self.write(0, [FORWARDED, copy.bits()]);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_forwarded(self) -> bool {
+        self.layout_address() == FORWARDED
+    }
+
+    /// Where an object that [has moved](Self::move_to) is now.
+    #[inline(always)]
+    pub(crate) fn forwardee(self) -> Ref {
+        Ref(self.quiet_status())
+    }
+
+    /// The first word after the header of an object that has moved, and that had a field. It is free to be a link.
+    #[inline(always)]
+    pub(crate) fn link(self) -> Slot {
+        self.slot(HEADER_SIZE as u32)
+    }
+
+    /// When a soft reference was last used.
+    pub(crate) fn timestamp(self, fields: ReferenceFields) -> i64 {
+        // SAFETY: `fields` are from the layout of this soft reference.
+        unsafe { self.read(fields.timestamp.into()) }
+    }
+}
+
+/// Moves the objects at `addresses` down to `destination`, where whatever lay is dead or has moved already.
+pub(crate) fn slide(addresses: Range<usize>, destination: usize) {
+    // SAFETY: the old space has room for every object.
+    unsafe { (addresses.start as *const u8).copy_to(destination as *mut u8, addresses.len()) };
+}
+
 impl fmt::Debug for Ref {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{:#x}", self.address())
@@ -276,7 +359,7 @@ impl Slot {
         unsafe {
             *(self.0 as *mut Ref) = value;
             if self.0 < EDEN_BASE && value.is_young() {
-                mark_card(self.0);
+                cards::dirty(self.0);
             }
         }
     }

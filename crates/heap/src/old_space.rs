@@ -1,13 +1,14 @@
 //! The old space: one run of objects from a fixed base, with no gaps.
 
-use crate::addresses::{CARD_SHIFT, CARD_SIZE, MIB, OBJECT_STARTS, OLD_BASE};
+use crate::addresses::{CARD_SIZE, MIB, OBJECT_STARTS, OLD_BASE};
 use crate::cards;
 use crate::mark_bitmap::MarkTables;
 use crate::object::Ref;
-use crate::region::{self, Region, SideTable};
+use crate::region::{self, PerCard, Region, SideTable, Vacant};
 use std::io;
 use std::ops::Range;
 
+const STARTS: PerCard<Ref> = PerCard::at(OBJECT_STARTS);
 const GROWTH: usize = 2 * MIB;
 
 pub(crate) struct OldSpace {
@@ -30,7 +31,7 @@ impl OldSpace {
             top: OLD_BASE + adopted,
             untouched: memory.end(),
             memory,
-            starts: SideTable::new(OBJECT_STARTS, size_of::<Ref>(), OLD_BASE),
+            starts: STARTS.part_for(OLD_BASE),
             indexed: OLD_BASE,
             cards: cards::table(OLD_BASE),
             marks: MarkTables::new(OLD_BASE),
@@ -79,10 +80,10 @@ impl OldSpace {
     }
 
     /// Takes `bytes` of reserved memory. Returns their address, and the part that the caller must zero.
-    pub fn take(&mut self, bytes: usize) -> (usize, Range<usize>) {
+    pub fn take(&mut self, bytes: usize) -> (usize, Vacant) {
         let (start, untouched) = (self.top, self.untouched);
         self.set_top(start + bytes);
-        (start, start..untouched.min(self.top))
+        (start, self.memory.vacant(start..untouched.min(self.top)))
     }
 
     pub fn set_top(&mut self, top: usize) {
@@ -93,8 +94,7 @@ impl OldSpace {
     /// Records a full collection, which left the objects below `unmoved_end` where they were.
     pub fn compacted(&mut self, unmoved_end: usize, top: usize, poison: bool) {
         if poison {
-            // SAFETY: the live objects have moved out.
-            unsafe { region::poison(top..self.top) };
+            self.memory.vacant(top..self.top).poison();
         }
         self.set_top(top);
         self.indexed = self.indexed.min(unmoved_end);
@@ -104,18 +104,15 @@ impl OldSpace {
 
     /// The address of the object that covers `card_start`, the first byte of a used card.
     pub fn object_covering(&mut self, card_start: usize) -> usize {
-        let entry = |address: usize| (OBJECT_STARTS as *mut Ref).wrapping_add(address >> CARD_SHIFT);
         while self.indexed <= card_start {
             let object = Ref::from_address(self.indexed);
             let mut card = self.indexed.next_multiple_of(CARD_SIZE);
             self.indexed += object.size();
             while card < self.indexed {
-                // SAFETY: the table is mapped for all the memory of the space.
-                unsafe { entry(card).write(object) };
+                STARTS.set(card, object);
                 card += CARD_SIZE;
             }
         }
-        // SAFETY: as above.
-        unsafe { entry(card_start).read() }.address()
+        STARTS.get(card_start).address()
     }
 }

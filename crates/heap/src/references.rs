@@ -43,8 +43,7 @@ impl Discovery {
     pub fn discover(&mut self, reference: Ref) -> bool {
         let (strength, fields) = describe(reference);
         let is_clearable = match strength {
-            // SAFETY: a soft reference has a timestamp.
-            Strength::Soft => (unsafe { reference.read::<i64>(fields.timestamp.into()) }) < self.soft_deadline,
+            Strength::Soft => reference.timestamp(fields) < self.soft_deadline,
             Strength::Final => reference.slot(fields.next).get().is_null(),
             Strength::Weak | Strength::Phantom => true,
         };

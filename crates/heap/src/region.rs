@@ -1,8 +1,10 @@
-//! Memory from the operating system, at fixed addresses.
+//! Memory from the operating system, at fixed addresses, and each access to it that is not to an object.
 
-use crate::addresses::{CARD_SHIFT, MIB};
+use crate::addresses::{CARD_SHIFT, CARD_SIZE, MIB};
 use std::io;
+use std::marker::PhantomData;
 use std::ops::Range;
+use std::sync::atomic::AtomicU8;
 
 const PAGE_SIZE: usize = 4096;
 /// A region starts with small pages, so that a small program stays small.
@@ -62,6 +64,12 @@ impl Region {
         }
     }
 
+    /// The part of the region at `addresses`, which may be empty or inverted.
+    pub fn vacant(&self, addresses: Range<usize>) -> Vacant {
+        assert!(addresses.is_empty() || self.base <= addresses.start && addresses.end <= self.end());
+        Vacant(addresses)
+    }
+
     /// Zeroes the region by handing its pages back.
     pub fn discard(&mut self) {
         self.advise(0..self.size, libc::MADV_DONTNEED);
@@ -94,10 +102,6 @@ pub(crate) struct SideTable {
 }
 
 impl SideTable {
-    pub fn new(table: usize, entry_size: usize, space: usize) -> Self {
-        Self { region: Region::at(table + (space >> CARD_SHIFT) * entry_size), entry_size }
-    }
-
     /// Maps the entries for the first `bytes` of the space, and no others.
     pub fn cover(&mut self, bytes: usize) -> io::Result<()> {
         let size = (bytes >> CARD_SHIFT) * self.entry_size;
@@ -123,20 +127,77 @@ fn map(address: usize, bytes: usize, protection: i32, flags: i32) -> io::Result<
     if mapped == libc::MAP_FAILED { Err(io::Error::last_os_error()) } else { Ok(mapped as usize) }
 }
 
-/// Zeroes `range`, which may be empty or inverted.
-///
-/// # Safety
-/// The range is mapped and holds nothing that is in use.
-pub(crate) unsafe fn zero(range: Range<usize>) {
-    // SAFETY: the caller's promise.
-    unsafe { (range.start as *mut u8).write_bytes(0, range.len()) }
+/// Memory of a region that holds no object any more, or none yet.
+#[must_use]
+pub(crate) struct Vacant(Range<usize>);
+
+impl Vacant {
+    /// Makes it ready for new objects. This is done outside the heap's lock.
+    pub fn zero(self) {
+        self.fill(0);
+    }
+
+    /// Overwrites it so that a stale reference into it fails at once.
+    pub fn poison(self) {
+        self.fill(POISON);
+    }
+
+    fn fill(self, byte: u8) {
+        // SAFETY: `Region::vacant` has checked that it is mapped, and a region shrinks only in a collection.
+        unsafe { (self.0.start as *mut u8).write_bytes(byte, self.0.len()) }
+    }
 }
 
-/// Overwrites `range` so that a stale reference into it fails at once.
+/// A table at a fixed address with a `T` for each card, found by any address on that card.
 ///
-/// # Safety
-/// As for [`zero`].
-pub(crate) unsafe fn poison(range: Range<usize>) {
-    // SAFETY: the caller's promise.
-    unsafe { (range.start as *mut u8).write_bytes(POISON, range.len()) }
+/// Each space maps its part, as a [`SideTable`], before it holds objects. So an entry can be used for any address of
+/// the heap's memory, and this crate passes no other. Only the card table is used while threads run, atomically.
+#[derive(Clone, Copy)]
+pub(crate) struct PerCard<T>(usize, PhantomData<T>);
+
+impl<T> PerCard<T> {
+    pub const fn at(base: usize) -> Self {
+        Self(base, PhantomData)
+    }
+
+    /// The part for the space that starts at `space`, with nothing mapped yet.
+    pub fn part_for(self, space: usize) -> SideTable {
+        SideTable { region: Region::at(self.entry(space) as usize), entry_size: size_of::<T>() }
+    }
+
+    #[inline(always)]
+    fn entry(self, address: usize) -> *mut T {
+        (self.0 as *mut T).wrapping_add(address >> CARD_SHIFT)
+    }
+
+    #[inline(always)]
+    pub fn get(self, address: usize) -> T
+    where
+        T: Copy,
+    {
+        // SAFETY: see the type.
+        unsafe { self.entry(address).read() }
+    }
+
+    #[inline(always)]
+    pub fn set(self, address: usize, value: T) {
+        // SAFETY: see the type.
+        unsafe { self.entry(address).write(value) }
+    }
+
+    /// Lends out the entries for `addresses`, which start on a card and are not empty, during a collection.
+    pub fn with_entries<R>(self, addresses: Range<usize>, work: impl FnOnce(&mut [T]) -> R) -> R {
+        // SAFETY: see the type.
+        work(unsafe {
+            std::slice::from_raw_parts_mut(self.entry(addresses.start), addresses.len().div_ceil(CARD_SIZE))
+        })
+    }
+}
+
+impl PerCard<u8> {
+    #[inline(always)]
+    pub fn atomic(self, address: usize) -> &'static AtomicU8 {
+        // SAFETY: see the type.
+        unsafe { AtomicU8::from_ptr(self.entry(address)) }
+    }
 }

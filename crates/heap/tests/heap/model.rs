@@ -13,7 +13,8 @@ use std::sync::atomic::Ordering::Relaxed;
 const ROOTS: usize = 6;
 const REFERENT: usize = REFERENCE.referent as usize;
 const NEXT: usize = REFERENCE.next as usize;
-const RUNTIME_BITS: u32 = LOCK_MASK | u32::MAX << HASH_SHIFT;
+const LOCK_BITS: u32 = 0b11;
+const RUNTIME_BITS: u32 = LOCK_BITS | u32::MAX << HASH_SHIFT;
 
 /// An object's index among the weak roots, through which the test finds it.
 type Id = usize;
