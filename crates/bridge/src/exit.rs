@@ -43,7 +43,7 @@ pub fn finish_main(thread: &Thread) {
     lifecycle::wait_for_user_threads();
     // Adding a hook loads the class.
     if vm().universe.boot_loader.find_loaded(b"java/lang/Shutdown").is_some()
-        && let Some(thread) = lifecycle::attach(Some("DestroyJavaVM"), None, false)
+        && let Some(thread) = lifecycle::attach(Some("DestroyJavaVM"), None, lifecycle::ThreadKind::User)
     {
         _ = RUN_SHUTDOWN_HOOKS.call(thread, &[]);
         thread.take_exception();

@@ -33,6 +33,15 @@ struct Groups {
 
 static GROUPS: OnceLock<Groups> = OnceLock::new();
 
+/// Whether a thread keeps the VM from ending.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ThreadKind {
+    /// It does.
+    User,
+    /// It does not.
+    Daemon,
+}
+
 /// Numbers of platform threads.
 #[derive(Clone, Copy)]
 pub struct Counts {
@@ -51,8 +60,8 @@ static DEFERRED: Mutex<Option<Vec<Global>>> = Mutex::new(None);
 static THREAD_ENDED: Condvar = Condvar::new();
 
 thread_local! {
-    /// Whether the calling thread was counted as a daemon.
-    static IS_DAEMON: Cell<bool> = const { Cell::new(false) };
+    /// What the calling thread was counted as.
+    static KIND: Cell<ThreadKind> = const { Cell::new(ThreadKind::User) };
 }
 
 /// The numbers now.
@@ -66,18 +75,18 @@ pub fn reset_peak() {
     counts.peak = counts.live;
 }
 
-fn count_start(is_daemon: bool) {
+fn count_start(kind: ThreadKind) {
     let mut counts = COUNTS.lock();
     counts.live += 1;
-    counts.daemon += u32::from(is_daemon);
+    counts.daemon += u32::from(kind == ThreadKind::Daemon);
     counts.peak = counts.peak.max(counts.live);
     counts.started += 1;
 }
 
 impl Counts {
-    fn end(&mut self, is_daemon: bool) {
+    fn end(&mut self, kind: ThreadKind) {
         self.live -= 1;
-        self.daemon -= u32::from(is_daemon);
+        self.daemon -= u32::from(kind == ThreadKind::Daemon);
         THREAD_ENDED.notify_all();
     }
 }
@@ -122,12 +131,12 @@ pub fn start(thread: &Thread, object: Object) -> Result<()> {
         ..=0 => vm().options.stack_size,
         asked => MIN_STACK_SIZE.max(asked as usize),
     };
-    let is_daemon = is_daemon(thread, object);
+    let kind = if is_daemon(thread, object) { ThreadKind::Daemon } else { ThreadKind::User };
     let attachment = vm().threads.register(stack_size, Some((thread, object))).ok_or_else(refused)?;
     set(thread, object, "threadStatus", ThreadStatus::Runnable as i32);
-    count_start(is_daemon);
-    thread.blocking(|| os_thread::spawn(stack_size, (attachment, is_daemon), run)).map_err(|(attachment, _)| {
-        COUNTS.lock().end(is_daemon);
+    count_start(kind);
+    thread.blocking(|| os_thread::spawn(stack_size, (attachment, kind), run)).map_err(|(attachment, _)| {
+        COUNTS.lock().end(kind);
         set(thread, object, "threadStatus", 0);
         thread.cancel(attachment);
         refused()
@@ -135,11 +144,11 @@ pub fn start(thread: &Thread, object: Object) -> Result<()> {
 }
 
 /// The whole life of a started thread.
-fn run((attachment, is_daemon): (Attachment, bool)) {
+fn run((attachment, kind): (Attachment, ThreadKind)) {
     let thread = attachment.enter();
-    IS_DAEMON.set(is_daemon);
+    KIND.set(kind);
     if let Some(object) = thread.carrier_object() {
-        os_thread::set_name(&name(thread, object));
+        os::thread::set_name(&name(thread, object));
         _ = RUN.call(thread, &[object.into()]);
     }
     detach(thread);
@@ -151,7 +160,7 @@ pub fn create_main_thread(thread: &Thread) -> Result<()> {
     let (system, name) = (thread.construct(class, "()V", &[])?, thread.new_string("main")?);
     let main =
         thread.construct(class, "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", &[system.into(), name.into()])?;
-    note_main_thread(thread, adopt(thread, Some(name), main, false)?)
+    note_main_thread(thread, adopt(thread, Some(name), main, ThreadKind::User)?)
 }
 
 fn note_main_thread(thread: &Thread, object: Object) -> Result<()> {
@@ -159,7 +168,7 @@ fn note_main_thread(thread: &Thread, object: Object) -> Result<()> {
     let system = PARENT.read(thread, main)?.object().expect("the main group has a parent");
     GROUPS.get_or_init(|| Groups { system: Global::new(system), main: Global::new(main) });
     NEXT_ID.store(id(thread, object) + 1, Relaxed);
-    count_start(false);
+    count_start(ThreadKind::User);
     Ok(())
 }
 
@@ -185,7 +194,7 @@ pub fn resume_main_thread(thread: &Thread, object: Object) -> Result<()> {
 }
 
 /// Makes the `java.lang.Thread` for a thread that already runs. Its constructor takes it for its own parent.
-fn adopt(thread: &Thread, name: Option<Object>, group: Object, is_daemon: bool) -> Result<Object> {
+fn adopt(thread: &Thread, name: Option<Object>, group: Object, kind: ThreadKind) -> Result<Object> {
     static NAMED: KnownMethod =
         KnownMethod::new("java/lang/Thread", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V");
     static NUMBERED: KnownMethod =
@@ -195,17 +204,17 @@ fn adopt(thread: &Thread, name: Option<Object>, group: Object, is_daemon: bool) 
     set(thread, object, "priority", NORMAL_PRIORITY);
     let constructor = if name.is_some() { &NAMED } else { &NUMBERED };
     thread.call(constructor.get(thread)?, &[object.into(), group.into(), name.into()])?;
-    set(thread, object, "daemon", is_daemon);
+    set(thread, object, "daemon", kind == ThreadKind::Daemon);
     thread.set_status(ThreadStatus::Runnable);
     Ok(object)
 }
 
 /// Makes the calling OS thread a Java thread, in the main group unless another is given. `None` if memory has run out.
-pub fn attach(name: Option<&str>, group: Option<&Global>, is_daemon: bool) -> Option<&'static Thread> {
+pub fn attach(name: Option<&str>, group: Option<&Global>, kind: ThreadKind) -> Option<&'static Thread> {
     let group = group.or(GROUPS.get().map(|groups| &groups.main))?.object();
     let thread = vm().threads.register(vm().options.stack_size, None)?.enter();
     let adopted = thread.scope(|| {
-        let object = adopt(thread, name.map(|name| thread.new_string(name)).transpose()?, group, is_daemon)?;
+        let object = adopt(thread, name.map(|name| thread.new_string(name)).transpose()?, group, kind)?;
         // Only JDK 17's groups list their threads.
         let add = GROUP.get(thread)?.declared_method("add", "(Ljava/lang/Thread;)V");
         add.map_or(Ok(()), |add| thread.call(add, &[group.into(), object.into()]).map(drop))
@@ -214,14 +223,14 @@ pub fn attach(name: Option<&str>, group: Option<&Global>, is_daemon: bool) -> Op
         thread.detach();
         return None;
     }
-    IS_DAEMON.set(is_daemon);
-    count_start(is_daemon);
+    KIND.set(kind);
+    count_start(kind);
     Some(thread)
 }
 
 /// [`attach`] for one of the VM's own threads.
 pub fn attach_system_daemon(name: &str) -> Option<&'static Thread> {
-    attach(Some(name), GROUPS.get().map(|groups| &groups.system), true)
+    attach(Some(name), GROUPS.get().map(|groups| &groups.system), ThreadKind::Daemon)
 }
 
 /// Ends the calling thread, which has no frames. A pending exception counts as uncaught.
@@ -238,7 +247,7 @@ pub fn detach(thread: &Thread) {
         let mut counts = COUNTS.lock();
         thread.set_status(ThreadStatus::Terminated);
         object.set(vm().known().thread_eetop, 0_i64);
-        counts.end(IS_DAEMON.get());
+        counts.end(KIND.get());
         drop(counts);
         _ = thread.notify(object, true);
     }

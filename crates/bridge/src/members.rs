@@ -14,6 +14,15 @@ const METHOD_FLAGS: u16 = 0x1dff;
 /// The first class-file version in which the `Record` attribute counts.
 const RECORDS_SINCE: u16 = 60;
 
+/// Whose a field or a method is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum MemberKind {
+    /// Each object's.
+    Instance,
+    /// The class's.
+    Static,
+}
+
 /// One of the three classes of reflected members.
 pub struct Reflected {
     /// The class itself.

@@ -16,7 +16,6 @@ use byteorder::{ByteOrder, NativeEndian};
 
 use crate::error::{ReadError, checked_size};
 use crate::image_compression;
-use crate::mapping::Mapping;
 
 const MAGIC: u32 = 0xCAFE_DADA;
 const MAJOR_VERSION: u32 = 1;
@@ -77,13 +76,8 @@ impl Resource {
 impl Image {
     /// Opens the image at `path`, which is [`crate::Jdk::image_path`].
     pub fn open(path: &Path) -> Result<Self, ReadError> {
-        Self::open_at(path, None)
-    }
-
-    /// Opens the image and maps it at `address` if that range is free. [`Image::mapped_bytes`] tells where it went.
-    pub fn open_at(path: &Path, address: Option<usize>) -> Result<Self, ReadError> {
         let file = File::open(path).map_err(|error| ReadError::new(path, error))?;
-        let bytes = Mapping::new(&file, address).map_err(|error| ReadError::new(path, error))?.leak();
+        let bytes = os::memory::FileView::new(&file).map_err(|error| ReadError::new(path, error))?.leak();
         Self::parse(path, file, bytes).ok_or_else(|| ReadError::new(path, "not a JDK's module image, or a damaged one"))
     }
 

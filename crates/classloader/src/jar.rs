@@ -13,7 +13,6 @@ use zip::{CompressionMethod, ZipArchive};
 use crate::error::{ReadError, checked_size};
 use crate::inflate::{Framing, inflate};
 use crate::manifest::Manifest;
-use crate::mapping::Mapping;
 
 const LOCAL_HEADER_MAGIC: &[u8] = b"PK\x03\x04";
 const LOCAL_HEADER_SIZE: usize = 30;
@@ -72,7 +71,7 @@ impl Jar {
     pub(crate) fn of_file(path: &Path, file: Arc<File>) -> Result<Self, ReadError> {
         let damaged = |cause: &dyn std::error::Error| ReadError::new(path, format_args!("not a valid jar: {cause}"));
         // The mapping is dropped again, so that a jar rebuilt while the program runs cannot fault the VM.
-        let mapping = Mapping::new(&file, None).map_err(|error| damaged(&error))?;
+        let mapping = os::memory::FileView::new(&file).map_err(|error| damaged(&error))?;
         let metadata = ZipArchive::new(Cursor::new(&*mapping)).map_err(|error| damaged(&error))?.metadata();
         // SAFETY: the reader must match the metadata only for reading entries, which is never done through it.
         let directory = unsafe { ZipArchive::unsafe_new_with_metadata(io::empty(), metadata) };

@@ -18,7 +18,6 @@ mod inflate;
 mod jar;
 mod jdk;
 mod manifest;
-mod mapping;
 mod overwrite;
 
 pub use changes::Change;

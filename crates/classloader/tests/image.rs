@@ -53,16 +53,6 @@ fn compressed_images_give_the_same_classes() {
 }
 
 #[test]
-fn maps_where_it_is_asked_to_if_that_is_free() {
-    let path = testkit::Jdk::oldest().home.join("lib/modules");
-    let address = 0x20_0000_0000;
-    let [first, second] = [(); 2].map(|()| Image::open_at(&path, Some(address)).unwrap());
-    assert_eq!(first.mapped_bytes().as_ptr().addr(), address);
-    assert_ne!(second.mapped_bytes().as_ptr().addr(), address);
-    assert!(second.find_class("java/lang/Object").unwrap().1.starts_with(&[0xCA, 0xFE, 0xBA, 0xBE]));
-}
-
-#[test]
 fn a_truncated_image_is_an_error() {
     let whole = image_of(&testkit::Jdk::oldest().home).mapped_bytes();
     let directory = testkit::tempdir().unwrap();

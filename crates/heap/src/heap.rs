@@ -122,16 +122,16 @@ impl Heap {
     /// Maps an empty heap.
     pub fn new(options: Options) -> io::Result<Heap> {
         // SAFETY: no memory is adopted.
-        unsafe { Self::adopt(options, 0) }
+        unsafe { Self::adopt(options, os::memory::Region::at(crate::addresses::OLD_BASE), 0) }
     }
 
     /// Continues from a saved heap. The options need not be those it was saved with. Failure unmaps the saved range.
     ///
     /// # Safety
-    /// The `bytes` that [`Heap::old_range`] covered right after a full collection are mapped, writable, at its address.
-    pub unsafe fn adopt(options: Options, bytes: usize) -> io::Result<Heap> {
+    /// `memory` has the `bytes` that [`Heap::old_range`] covered right after a full collection, at that address.
+    pub unsafe fn adopt(options: Options, memory: os::memory::Region, bytes: usize) -> io::Result<Heap> {
         let max = options.max_bytes.unwrap_or_else(crate::default_max_heap).clamp(SMALLEST_HEAP, LARGEST_HEAP);
-        let old = OldSpace::new(bytes)?;
+        let old = OldSpace::new(memory, bytes)?;
         if bytes > max {
             return Err(io::Error::new(io::ErrorKind::OutOfMemory, "the saved heap is larger than the maximum"));
         }

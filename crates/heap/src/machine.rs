@@ -1,4 +1,4 @@
-//! What depends on the machine: the heap's share of its memory, and how to prefetch.
+//! The heap's share of the machine's memory.
 
 use os::resources::Scope;
 
@@ -36,16 +36,4 @@ impl MemoryShare {
 /// The maximum heap without any option.
 pub fn default_max_heap() -> usize {
     MemoryShare::default().max_heap(os::resources::memory(Scope::Container))
-}
-
-/// Starts loading the cache line at `address`, which need not be mapped.
-#[inline(always)]
-pub(crate) fn prefetch(address: usize) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch never faults.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address as *const i8);
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
 }

@@ -4,11 +4,11 @@
 //! found again by a walk over the marked objects. So marking finishes however little memory is left.
 
 use crate::layout::Kind;
-use crate::machine::prefetch;
 use crate::mark_bitmap;
 use crate::object::{AGE_MASK, Ref, objects, slots};
 use crate::references::{self, Collector, Discovery};
 use crate::roots::{Phase, Roots, Tracer};
+use os::prefetch;
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 

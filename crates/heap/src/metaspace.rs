@@ -7,7 +7,7 @@
 //! All this state lives at the start of the region itself, so the [`used`] range can be saved, mapped back by another process, and [`adopt`]ed.
 
 use crate::addresses::{KIB, METASPACE_BASE, OLD_BASE};
-use crate::region::{self, Region};
+use crate::region::{self, Region, Vacant};
 use parking_lot::Mutex;
 use std::alloc::Layout;
 use std::ops::Range;
@@ -171,7 +171,7 @@ impl Pool {
     pub unsafe fn free(self, block: NonNull<u8>, layout: Layout) {
         let (mut region, start) = (REGION.lock(), block.addr().get());
         if POISONS.load(Relaxed) {
-            region.vacant(start..start + layout.size()).poison();
+            Vacant::of(&region, start..start + layout.size()).poison();
         }
         if let Some(state) = State::of(&mut region) {
             // SAFETY: the caller gives up the block.
@@ -266,10 +266,10 @@ pub fn used() -> Range<usize> {
 /// Continues from a saved metaspace.
 ///
 /// # Safety
-/// Nothing has been allocated yet, and the `bytes` of an earlier [`used`] range are mapped, writable, at its address.
-pub unsafe fn adopt(bytes: usize) {
+/// Nothing has been allocated yet, and `memory` has the contents of an earlier [`used`] range, at that address.
+pub unsafe fn adopt(memory: Region) {
     let mut region = REGION.lock();
-    *region = Region::adopt(METASPACE_BASE, bytes);
+    *region = memory;
     // Filling the saved holes would copy a page for each.
     if let Some(state) = State::of(&mut region) {
         state.pools.iter_mut().for_each(|stock| stock.free.0.fill(0));

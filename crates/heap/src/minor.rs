@@ -7,12 +7,12 @@
 use crate::addresses::{CARD_SIZE, OLD_BASE, SURVIVOR_SPAN};
 use crate::cards;
 use crate::layout::Kind;
-use crate::machine::prefetch;
 use crate::nursery::Nursery;
 use crate::object::{AGE_MASK, AGE_SHIFT, Ref, Slot, objects, slots};
 use crate::old_space::OldSpace;
 use crate::references::{self, Collector, Discovery};
 use crate::roots::{Phase, Roots, Tracer};
+use os::prefetch;
 use std::hint::select_unpredictable;
 use std::ops::Range;
 

@@ -69,7 +69,7 @@ impl Nursery {
         let (start, untouched) = (self.allocated.end, self.untouched);
         self.allocated.end += bytes;
         self.untouched = untouched.max(self.allocated.end);
-        (start, self.eden.vacant(start..untouched.min(self.allocated.end)))
+        (start, Vacant::of(&self.eden, start..untouched.min(self.allocated.end)))
     }
 
     /// Maps the empty survivor space and returns it. If mapping fails it is smaller, and more objects are promoted.
@@ -84,8 +84,8 @@ impl Nursery {
         let mut start = EDEN_BASE;
         if poison {
             let [eden, survivors] = self.ranges();
-            self.eden.vacant(eden).poison();
-            self.survivors[0].vacant(survivors).poison();
+            Vacant::of(&self.eden, eden).poison();
+            Vacant::of(&self.survivors[0], survivors).poison();
             // Reusing the addresses at once would make stale references look sound.
             if self.allocated.end < EDEN_BASE + self.eden.size() / 4 {
                 start = self.allocated.end;

@@ -24,9 +24,8 @@ pub(crate) struct OldSpace {
 }
 
 impl OldSpace {
-    /// A space whose first `adopted` bytes are already mapped and full of objects.
-    pub fn new(adopted: usize) -> io::Result<Self> {
-        let memory = Region::adopt(OLD_BASE, adopted);
+    /// A space in `memory`, whose first `adopted` bytes are full of objects.
+    pub fn new(memory: Region, adopted: usize) -> io::Result<Self> {
         let mut space = Self {
             top: OLD_BASE + adopted,
             untouched: memory.end(),
@@ -83,7 +82,7 @@ impl OldSpace {
     pub fn take(&mut self, bytes: usize) -> (usize, Vacant) {
         let (start, untouched) = (self.top, self.untouched);
         self.set_top(start + bytes);
-        (start, self.memory.vacant(start..untouched.min(self.top)))
+        (start, Vacant::of(&self.memory, start..untouched.min(self.top)))
     }
 
     pub fn set_top(&mut self, top: usize) {
@@ -94,7 +93,7 @@ impl OldSpace {
     /// Records a full collection, which left the objects below `unmoved_end` where they were.
     pub fn compacted(&mut self, unmoved_end: usize, top: usize, poison: bool) {
         if poison {
-            self.memory.vacant(top..self.top).poison();
+            Vacant::of(&self.memory, top..self.top).poison();
         }
         self.set_top(top);
         self.indexed = self.indexed.min(unmoved_end);

@@ -10,7 +10,7 @@ use runtime::{CallSite, Fp, Method, Native, Object, Result, Thread, Value, excep
 
 use crate::bootstrap::{Signature, Specifier};
 use crate::spin::{self, OBJECT, STRING, Spinner};
-use crate::{Attempt, Declined, usually};
+use crate::{Attempt, Declined, require};
 
 /// The name of each class of these methods starts with this.
 const CLASS_PREFIX: &str = "java/lang/StringConcat$";
@@ -26,7 +26,7 @@ const UTF16_TEXT: u8 = 1;
 
 /// Stands in for `makeConcatWithConstants`.
 pub(crate) fn link(thread: &Thread, site: &Specifier) -> Attempt<CallSite> {
-    usually(Signature::resolve(thread, site.caller, site.descriptor)?.result == vm().known().string)?;
+    require(Signature::resolve(thread, site.caller, site.descriptor)?.result == vm().known().string)?;
     let mut parameters = MethodDescriptor::parse(site.descriptor).ok_or(Declined::Unusual)?.parameters();
     let mut texts = site.arguments.iter().map(|index| site.caller.pool().text_of(index, Tag::String));
     let mut next_text = || Attempt::Ok(texts.next().ok_or(Declined::Unusual)??);
@@ -38,7 +38,7 @@ pub(crate) fn link(thread: &Thread, site: &Specifier) -> Attempt<CallSite> {
             _ => recipe.pending_text.push(unit),
         }
     }
-    usually(parameters.next().is_none() && texts.next().is_none())?;
+    require(parameters.next().is_none() && texts.next().is_none())?;
     // For a value alone the library gives the very string of `valueOf`, which for these types can be a literal.
     if let ([_], [], [b'(', b'Z' | b'F' | b'D', ..]) = (&recipe.steps[..], &recipe.pending_text[..], site.descriptor) {
         let target = vm().known().string.declared_method("valueOf", site.descriptor).ok_or(Declined::Unusual)?;
@@ -94,7 +94,7 @@ impl Recipe {
 
     /// The method that takes the arguments and the recipe.
     pub(crate) fn link(mut self, thread: &Thread) -> Attempt<CallSite> {
-        usually(self.slots <= MAX_SLOTS)?;
+        require(self.slots <= MAX_SLOTS)?;
         self.end_text();
         let [given, joined] = [&self.given, &self.joined].map(|parameters| format!("({parameters}[B){STRING}"));
         let name = format!("{CLASS_PREFIX}{}", spin::shape_name(&given));

@@ -12,7 +12,7 @@ use runtime::{CallSite, Class, Method, Thread, Thrown, exceptions, vm};
 
 use crate::bootstrap::{Signature, Specifier};
 use crate::spin::{self, Body, OBJECT, STRING, Spinner};
-use crate::{Attempt, Declined, usually};
+use crate::{Attempt, Declined, require};
 
 /// The flags of `altMetafactory`.
 const SERIALIZABLE: i32 = 1;
@@ -55,7 +55,7 @@ struct Lambda<'a> {
 
 /// Stands in for `metafactory`.
 pub(crate) fn link(thread: &Thread, site: &Specifier) -> Attempt<CallSite> {
-    usually(site.arguments.len() == 3)?;
+    require(site.arguments.len() == 3)?;
     Lambda::read(thread, site)?.link(thread)
 }
 
@@ -80,10 +80,10 @@ pub(crate) fn link_with_options(thread: &Thread, site: &Specifier) -> Attempt<Ca
     }
     for position in list(HAS_BRIDGES)? {
         let bridge = MethodType::read(thread, site, position)?;
-        usually(lambda.methods.iter().all(|method| method.descriptor != bridge.descriptor))?;
+        require(lambda.methods.iter().all(|method| method.descriptor != bridge.descriptor))?;
         lambda.methods.push(bridge);
     }
-    usually(next == site.arguments.len())?;
+    require(next == site.arguments.len())?;
     lambda.is_serializable = flags & SERIALIZABLE != 0;
     if lambda.is_serializable && !lambda.extends_serializable() {
         lambda.add_interface(thread.boot_class("java/io/Serializable")?);
@@ -101,15 +101,15 @@ impl MethodType {
 impl Implementation {
     fn read(thread: &Thread, site: &Specifier) -> Attempt<Self> {
         let (caller, (kind, index, reference)) = (site.caller, site.handle(site.argument(1)?)?);
-        usually(reference.tag != Tag::Fieldref)?;
+        require(reference.tag != Tag::Fieldref)?;
         let (referenced, method) =
             (caller.resolve_class(thread, reference.class)?, caller.resolve_method(thread, index)?);
         // A protected method of another package narrows the receiver's type.
         let is_open = method.flags.contains(AccessFlags::PUBLIC) || caller.is_in_same_package(method.class);
-        usually(is_open && !method.is_signature_polymorphic() && !referenced.is_array())?;
+        require(is_open && !method.is_signature_polymorphic() && !referenced.is_array())?;
         let mut types = Signature::resolve(thread, caller, method.descriptor)?;
         let has_receiver = !method.is_static() && !method.is_constructor();
-        usually(match kind {
+        require(match kind {
             ReferenceKind::InvokeStatic => method.is_static() && !method.name.starts_with(b"<"),
             ReferenceKind::NewInvokeSpecial => method.is_constructor() && referenced.is_instantiable(),
             ReferenceKind::InvokeVirtual => has_receiver && !referenced.is_interface(),
@@ -161,25 +161,25 @@ impl<'a> Lambda<'a> {
         let (target, has_receiver) = (&self.implementation.types, self.implementation.has_receiver());
         let is_open =
             |interface: &&Class| interface.is_interface() && interface.attribute("PermittedSubclasses").is_none();
-        usually(self.interfaces.iter().all(is_open))?;
-        usually(self.is_serializable == self.extends_serializable() && !self.site.name.starts_with(b"<"))?;
-        usually(!self.is_serializable || self.implementation.referenced == self.implementation.method.class)?;
-        usually(captured.len() <= MAX_CAPTURED)?;
-        usually(captured.len() + instantiated.parameters.len() == target.parameters.len())?;
+        require(self.interfaces.iter().all(is_open))?;
+        require(self.is_serializable == self.extends_serializable() && !self.site.name.starts_with(b"<"))?;
+        require(!self.is_serializable || self.implementation.referenced == self.implementation.method.class)?;
+        require(captured.len() <= MAX_CAPTURED)?;
+        require(captured.len() + instantiated.parameters.len() == target.parameters.len())?;
         let arguments = captured.iter().chain(&instantiated.parameters).zip(&target.parameters);
-        usually(arguments.enumerate().all(|(position, (&given, &taken))| match position {
+        require(arguments.enumerate().all(|(position, (&given, &taken))| match position {
             0 if has_receiver => given.is_subtype_of(taken),
             _ if position < captured.len() => given == taken,
-            _ => converts(given, taken, false),
+            _ => converts(given, taken, Casts::Forbidden),
         }))?;
         let void = vm().known().void;
-        usually(instantiated.result == void || converts(target.result, instantiated.result, true))?;
-        usually(self.methods.iter().all(|MethodType { types, .. }| {
+        require(instantiated.result == void || converts(target.result, instantiated.result, Casts::Allowed))?;
+        require(self.methods.iter().all(|MethodType { types, .. }| {
             let mut parameters = instantiated.parameters.iter().zip(&types.parameters);
             instantiated.parameters.len() == types.parameters.len()
                 && parameters.all(|(exact, declared)| exact.is_subtype_of(declared))
                 && instantiated.result.is_subtype_of(types.result)
-                && (types.result == void || converts(target.result, types.result, true))
+                && (types.result == void || converts(target.result, types.result, Casts::Allowed))
         }))
     }
 
@@ -300,8 +300,15 @@ fn wrapped(class: &Class) -> Option<ElementType> {
     ElementType::PRIMITIVES.into_iter().find(|&it| spin::wrapper_name(it).map(str::as_bytes) == Some(class.name))
 }
 
-/// Whether [`convert`] leads from one type to the other, with a cast only if that is allowed.
-fn converts(from: &Class, to: &Class, may_cast: bool) -> bool {
+#[derive(PartialEq)]
+enum Casts {
+    Allowed,
+    Forbidden,
+}
+
+/// Whether [`convert`] leads from one type to the other.
+fn converts(from: &Class, to: &Class, casts: Casts) -> bool {
+    let may_cast = casts == Casts::Allowed;
     let (Some(source), Some(target)) = (from.stored_as(), to.stored_as()) else { return false };
     match (from.is_primitive(), to.is_primitive()) {
         (true, true) => widens(source, target),

@@ -87,8 +87,8 @@ impl From<classfile::Error> for Declined {
 }
 
 /// Declines unless `condition` holds.
-fn usually(condition: bool) -> Attempt<()> {
-    condition.then_some(()).ok_or(Declined::Unusual)
+fn require(condition: bool) -> Attempt<()> {
+    if condition { Ok(()) } else { Err(Declined::Unusual) }
 }
 
 fn link_directly(thread: &Thread, site: &Specifier) -> Attempt<CallSite> {

@@ -65,9 +65,10 @@ pub fn new_target(thread: &Thread, method: &'static Method) -> Result<Object> {
 
 /// The method of a `ResolvedMethodName`.
 pub fn method_in_target(thread: &Thread, target: Object) -> Result<&'static Method> {
-    required(thread, &TARGET_HOLDER, target)?;
-    // SAFETY: only `new_target` sets the holder, which keeps the method's class loaded.
-    TARGET_ADDRESS.read(thread, target).map(|address| unsafe { Method::at(address.int() as u32) })
+    let methods = Class::of_mirror(required(thread, &TARGET_HOLDER, target)?).methods;
+    let address = TARGET_ADDRESS.read(thread, target)?.int() as u32;
+    let position = methods.binary_search_by_key(&address, Method::address);
+    position.map(|position| &methods[position]).map_err(|_| thread.throw(exceptions::INTERNAL, "not a method"))
 }
 
 /// The method of a resolved `MemberName`.
@@ -88,7 +89,7 @@ pub fn method_flags(method: &Method) -> i32 {
 
 /// Makes `member` stand for `method`, named through the class that declares it.
 pub fn describe_method(thread: &Thread, member: Object, method: &'static Method) -> Result<()> {
-    set_method(thread, member, method.class, method, true)
+    set_method(thread, member, method.class, method, InvokeKind::Virtual)
 }
 
 fn set_method(
@@ -96,11 +97,13 @@ fn set_method(
     member: Object,
     referenced: &'static Class,
     method: &'static Method,
-    is_virtual: bool,
+    wanted: InvokeKind,
 ) -> Result<()> {
     let (kind, owner) = match method.class.is_interface() {
         _ if method.is_static() => (ReferenceKind::InvokeStatic, method.class),
-        _ if !is_virtual || method.is_statically_bound() => (ReferenceKind::InvokeSpecial, method.class),
+        _ if wanted == InvokeKind::Special || method.is_statically_bound() => {
+            (ReferenceKind::InvokeSpecial, method.class)
+        }
         true if referenced.is_interface() => (ReferenceKind::InvokeInterface, method.class),
         true => (ReferenceKind::InvokeVirtual, referenced),
         false => (ReferenceKind::InvokeVirtual, method.class),
@@ -113,12 +116,18 @@ fn set_method(
     CLASS.write(thread, member, owner.mirror(thread)?)
 }
 
-fn set_field(thread: &Thread, member: Object, field: &'static Field, writes: bool) -> Result<()> {
-    let kind = match (writes, field.is_static()) {
-        (false, false) => ReferenceKind::GetField,
-        (false, true) => ReferenceKind::GetStatic,
-        (true, false) => ReferenceKind::PutField,
-        (true, true) => ReferenceKind::PutStatic,
+#[derive(Clone, Copy)]
+enum Access {
+    Read,
+    Write,
+}
+
+fn set_field(thread: &Thread, member: Object, field: &'static Field, access: Access) -> Result<()> {
+    let kind = match (access, field.is_static()) {
+        (Access::Read, false) => ReferenceKind::GetField,
+        (Access::Read, true) => ReferenceKind::GetStatic,
+        (Access::Write, false) => ReferenceKind::PutField,
+        (Access::Write, true) => ReferenceKind::PutStatic,
     };
     let trusted = if is_trusted_final(field) { TRUSTED_FINAL } else { 0 };
     INDEX.write(thread, member, field.offset.bytes() as i64)?;
@@ -129,7 +138,7 @@ fn set_field(thread: &Thread, member: Object, field: &'static Field, writes: boo
 /// Resolves `member` to a `Field`, `Method` or `Constructor`. A signature-polymorphic method is left to the library.
 fn init(thread: &Thread, member: Object, reflected: Object) -> Result<()> {
     if reflected.class().name == b"java/lang/reflect/Field" {
-        return set_field(thread, member, field_of(thread, reflected)?, false);
+        return set_field(thread, member, field_of(thread, reflected)?, Access::Read);
     }
     let method = method_of(thread, reflected)?;
     if method.is_signature_polymorphic() { Ok(()) } else { describe_method(thread, member, method) }
@@ -193,8 +202,8 @@ fn resolve(
     };
     request.class.link(thread)?;
     let outcome = match ReferenceKind::from_byte((FLAGS.read(thread, member)?.int() >> KIND_SHIFT & 0xf) as u8) {
-        Some(ReferenceKind::GetField | ReferenceKind::GetStatic) => request.field(thread, false),
-        Some(ReferenceKind::PutField | ReferenceKind::PutStatic) => request.field(thread, true),
+        Some(ReferenceKind::GetField | ReferenceKind::GetStatic) => request.field(thread, Access::Read),
+        Some(ReferenceKind::PutField | ReferenceKind::PutStatic) => request.field(thread, Access::Write),
         Some(ReferenceKind::InvokeVirtual) => request.method(thread, InvokeKind::Virtual),
         Some(ReferenceKind::InvokeInterface) => request.method(thread, InvokeKind::Interface),
         Some(ReferenceKind::InvokeStatic) => request.method(thread, InvokeKind::Static),
@@ -227,13 +236,13 @@ impl Request {
         self.caller.map_or(Ok(()), |caller| caller.check_member(thread, self.class, owner, flags, shared, what))
     }
 
-    fn field(&self, thread: &Thread, writes: bool) -> Outcome {
+    fn field(&self, thread: &Thread, access: Access) -> Outcome {
         let Some(field) = self.class.find_field(&self.name, &self.descriptor) else {
             return Ok(Err(Failure::new(exceptions::NO_SUCH_FIELD, mutf8::to_string_lossy(&self.name))));
         };
         // The library checks access to fields itself.
         self.check(thread, field.class, AccessFlags::PUBLIC, String::new)?;
-        set_field(thread, self.member, field, writes).map(Ok)
+        set_field(thread, self.member, field, access).map(Ok)
     }
 
     fn find_method(&self, kind: InvokeKind) -> std::result::Result<&'static Method, Failure> {
@@ -257,7 +266,7 @@ impl Request {
         if let Err(failure) = self.class.dispatch(kind, self.class, method) {
             return Ok(Err(failure));
         }
-        set_method(thread, self.member, self.class, method, kind != InvokeKind::Special)?;
+        set_method(thread, self.member, self.class, method, kind)?;
         if method.is_signature_polymorphic() {
             let stand_in = polymorphic::stand_in(thread, method, &self.descriptor)?;
             METHOD.write(thread, self.member, new_target(thread, stand_in)?)?;

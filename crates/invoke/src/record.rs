@@ -6,19 +6,19 @@ use runtime::{CallSite, Class, Field, KnownMethod, Object, Thread};
 use crate::bootstrap::Specifier;
 use crate::concat::Recipe;
 use crate::spin::{self, Body, OBJECT, STRING, Spinner};
-use crate::{Attempt, Declined, usually};
+use crate::{Attempt, Declined, require};
 
 static SIMPLE_NAME: KnownMethod = KnownMethod::new("java/lang/Class", "getSimpleName", "()Ljava/lang/String;");
 
 /// Stands in for `bootstrap`, whose arguments are the class, the components' names and a getter for each.
 pub(crate) fn link(thread: &Thread, site: &Specifier) -> Attempt<CallSite> {
     let record = site.caller;
-    usually(site.class_argument(thread, 0)? == record && !record.is_hidden)?;
+    require(site.class_argument(thread, 0)? == record && !record.is_hidden)?;
     let field = |getter| {
         let (kind, index, reference) = site.handle(getter)?;
-        usually(kind == ReferenceKind::GetField && reference.tag == Tag::Fieldref)?;
+        require(kind == ReferenceKind::GetField && reference.tag == Tag::Fieldref)?;
         let field = record.resolve_field(thread, index)?;
-        usually(field.class == record && reference.class_name == record.name && !field.is_static()).map(|()| field)
+        require(field.class == record && reference.class_name == record.name && !field.is_static()).map(|()| field)
     };
     let fields = site.arguments.iter().skip(2).map(field).collect::<Attempt<Vec<_>>>()?;
     let receiver = [b"(", &record.descriptor()[..]].concat();
@@ -87,7 +87,7 @@ fn write_to_string(
 ) -> Attempt<Option<Object>> {
     let names = site.caller.pool().text_of(site.argument(1)?, Tag::String)?;
     let names: Vec<_> = names.split(|&byte| byte == b';').filter(|_| !names.is_empty()).collect();
-    usually(names.len() == fields.len() && !names.contains(&&b""[..]))?;
+    require(names.len() == fields.len() && !names.contains(&&b""[..]))?;
     let simple_name = SIMPLE_NAME.call(thread, &[site.caller.mirror(thread)?.into()])?.object();
     let mut recipe = Recipe::default();
     recipe.text(&simple_name.ok_or(Declined::Unusual)?.to_mutf8());

@@ -10,7 +10,7 @@ use runtime::{CallSite, Class, KnownField, Thread, vm};
 
 use crate::bootstrap::{Signature, Specifier};
 use crate::spin::{Body, OBJECT, Spinner};
-use crate::{Attempt, Declined, usually};
+use crate::{Attempt, Declined, require};
 
 static ENUM_NAME: KnownField = KnownField::new("java/lang/Enum", "name");
 
@@ -30,7 +30,7 @@ pub(crate) fn link_on_types(thread: &Thread, site: &Specifier) -> Attempt<CallSi
 /// Stands in for `enumSwitch`, where a text is the name of a constant.
 pub(crate) fn link_on_enum(thread: &Thread, site: &Specifier) -> Attempt<CallSite> {
     let (selector, cases) = read(thread, site)?;
-    usually(is_enum(selector))?;
+    require(is_enum(selector))?;
     let named = |case| match case {
         Case::Type(class) if class == selector => Ok(case),
         Case::Text(name) if !name.is_empty() => Ok(Case::Constant(selector, name)),
@@ -53,7 +53,7 @@ fn factory_arguments(
     let constant = Specifier::read(thread, site.caller, index)?;
     let is_call = |handle, class: &str, name: &str| {
         let (kind, _, method) = site.handle(handle)?;
-        usually(
+        require(
             kind == ReferenceKind::InvokeStatic && [method.class_name, method.name] == [class, name].map(str::as_bytes),
         )
     };
@@ -73,7 +73,7 @@ fn read_constant(thread: &Thread, site: &Specifier, index: ConstantIndex) -> Att
     let text = |index| site.caller.pool().text_of(index, Tag::String);
     let class: Vec<_> = text(class)?.iter().map(|&byte| if byte == b'.' { b'/' } else { byte }).collect();
     let class = site.caller.loader.require(thread, &class)?;
-    usually(is_enum(class) && site.caller.check_access_to(class).is_ok())?;
+    require(is_enum(class) && site.caller.check_access_to(class).is_ok())?;
     Ok(Case::Constant(class, text(name)?))
 }
 
@@ -82,7 +82,7 @@ fn read(thread: &Thread, site: &Specifier) -> Attempt<(&'static Class, Vec<Case>
     let (pool, int) = (site.caller.pool(), vm().known().primitive(ElementType::Int));
     let Signature { parameters, result } = Signature::resolve(thread, site.caller, site.descriptor)?;
     let [selector, start] = parameters[..] else { return Err(Declined::Unusual) };
-    usually(!selector.is_primitive() && start == int && result == int && vm().jdk.has(Change::PatternSwitches))?;
+    require(!selector.is_primitive() && start == int && result == int && vm().jdk.has(Change::PatternSwitches))?;
     let case = |index| match pool.get(index)? {
         Constant::Class(_) => Ok(Case::Type(site.caller.resolve_class(thread, index)?)),
         Constant::String(text) => Ok(Case::Text(pool.utf8(text)?)),

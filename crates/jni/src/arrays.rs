@@ -7,23 +7,12 @@ use classfile::ElementType;
 use jni_sys::{JNI_ABORT, JNI_COMMIT};
 use runtime::{Class, KnownClass, KnownField, Object, Result, Thread, Thrown, exceptions, vm};
 
-use crate::boundary::Out;
-use crate::classes;
+use crate::c_data::{CArray, Out};
+use crate::{classes, env};
 
 static DIRECT_BUFFER: KnownClass = KnownClass::new("sun/nio/ch/DirectBuffer");
 static BUFFER_ADDRESS: KnownField = KnownField::new("java/nio/Buffer", "address");
 static BUFFER_CAPACITY: KnownField = KnownField::new("java/nio/Buffer", "capacity");
-
-/// A copy of the first `count` of `items` and then a zero, in memory from `malloc`.
-pub(crate) fn copy_for_c<T: Default>(count: usize, items: impl Iterator<Item = T>) -> Option<*mut T> {
-    // SAFETY: the new block has room for so many items and one more.
-    unsafe {
-        let copy = std::ptr::NonNull::new(libc::malloc((count + 1) * size_of::<T>()).cast::<T>())?.as_ptr();
-        (0..count).zip(items).for_each(|(index, item)| copy.add(index).write(item));
-        copy.add(count).write(T::default());
-        Some(copy)
-    }
-}
 
 /// The `count` indices from `start` on, if they are all below `length`.
 pub(crate) fn range_within(start: i32, count: i32, length: usize) -> Option<Range<usize>> {
@@ -87,28 +76,28 @@ pub(crate) fn set_element(thread: &Thread, array: Object, index: i32, value: Opt
 pub(crate) fn elements(thread: &Thread, array: Object, is_copy: Out<bool>) -> Result<*mut u8> {
     is_copy.set(true);
     array
-        .with_bytes(|bytes| copy_for_c(bytes.len(), bytes.iter().copied()))
+        .with_bytes(|bytes| CArray::allocate(bytes.len(), bytes.iter().copied()))
         .ok_or_else(|| bridge::c_heap::exhausted(thread))
 }
 
 /// `Release<Type>ArrayElements`.
-pub(crate) fn release_elements(thread: &Thread, array: Object, copy: *mut u8, mode: i32) -> Result<()> {
+pub(crate) fn release_elements(thread: &Thread, array: Object, copy: CArray<u8>, mode: i32) -> Result<()> {
     if mode != JNI_ABORT {
         set_region(thread, array, 0, array.length() as i32, copy)?;
     }
     if mode != JNI_COMMIT {
-        // SAFETY: C passes what `copy_for_c` made, once.
-        unsafe { libc::free(copy.cast()) };
+        copy.free();
     }
     Ok(())
 }
 
-/// The address and the size in bytes of part of an array.
+/// The bytes of part of an array.
 #[inline]
-fn locate(thread: &Thread, array: Object, start: i32, count: i32) -> Result<(*mut u8, usize)> {
+fn locate(thread: &Thread, array: Object, start: i32, count: i32) -> Result<Range<usize>> {
     let length = array.length();
     let range = range_within(start, count, length).ok_or_else(|| throw_outside(thread, start, count, length))?;
-    Ok((array.element_address(range.start), range.len() << array.class().element_shift()))
+    let shift = array.class().element_shift();
+    Ok(range.start << shift..range.end << shift)
 }
 
 #[cold]
@@ -122,32 +111,30 @@ fn throw_outside(thread: &Thread, start: i32, count: i32, length: usize) -> Thro
 }
 
 /// `Get<Type>ArrayRegion`.
-pub(crate) fn region(thread: &Thread, array: Object, start: i32, count: i32, buffer: *mut u8) -> Result<()> {
-    // SAFETY: the region is inside the array, and C's buffer is as large.
-    locate(thread, array, start, count).map(|(region, size)| unsafe { buffer.copy_from(region, size) })
+pub(crate) fn region(thread: &Thread, array: Object, start: i32, count: i32, buffer: CArray<u8>) -> Result<()> {
+    locate(thread, array, start, count).map(|region| array.with_bytes(|bytes| buffer.copy_from(&bytes[region])))
 }
 
 /// `Set<Type>ArrayRegion`.
-pub(crate) fn set_region(thread: &Thread, array: Object, start: i32, count: i32, buffer: *const u8) -> Result<()> {
-    // SAFETY: as in `region`.
-    locate(thread, array, start, count).map(|(region, size)| unsafe { buffer.copy_to(region, size) })
+pub(crate) fn set_region(thread: &Thread, array: Object, start: i32, count: i32, buffer: CArray<u8>) -> Result<()> {
+    locate(thread, array, start, count).map(|region| array.with_bytes(|bytes| buffer.copy_to(&mut bytes[region])))
 }
 
-/// `GetPrimitiveArrayCritical`. The thread goes back to C without counting as blocked, so the array stays in place.
-pub(crate) fn enter_critical(thread: &Thread, array: Object, is_copy: Out<bool>) -> *mut u8 {
+/// `GetPrimitiveArrayCritical`.
+pub(crate) fn enter_critical(_: &Thread, array: Object, is_copy: Out<bool>) -> *mut u8 {
     is_copy.set(false);
-    thread.jni_critical_depth.update(|depth| depth + 1);
+    env::enter_critical();
     array.element_address(0)
 }
 
 /// `ReleasePrimitiveArrayCritical`.
-pub(crate) fn exit_critical(thread: &Thread) {
-    thread.jni_critical_depth.update(|depth| depth.saturating_sub(1));
+pub(crate) fn exit_critical(_: &Thread) {
+    env::exit_critical();
 }
 
 /// `NewDirectByteBuffer`.
-pub(crate) fn new_buffer(thread: &Thread, address: *mut u8, capacity: usize) -> Result<Object> {
-    bridge::objects::direct_buffer(thread, address, capacity)
+pub(crate) fn new_buffer(thread: &Thread, address: usize, capacity: usize) -> Result<Object> {
+    bridge::objects::direct_buffer(thread, address as *mut u8, capacity)
 }
 
 fn if_direct(thread: &Thread, buffer: Option<Object>) -> Result<Option<Object>> {

@@ -1,39 +1,12 @@
 //! JNI's functions that find and call methods.
 
-use classfile::{ElementType, mutf8};
+use bridge::members::MemberKind;
+use classfile::mutf8;
 use runtime::{Class, Method, Object, Result, Thread, Value, exceptions};
 
-use crate::boundary::{Handle, Text, value_from_c};
+use crate::boundary::Text;
+use crate::c_data::{Arguments, Handle};
 use crate::classes;
-use crate::system_v::{Scalar, VaList};
-
-/// A way in which C passes a method's arguments.
-pub(crate) trait Arguments: Copy {
-    /// Gives the bits of each argument in turn.
-    ///
-    /// # Safety
-    /// The reader is asked for just the types that C passed.
-    unsafe fn reader(self) -> impl FnMut(ElementType) -> u64;
-}
-
-impl Arguments for *const VaList {
-    unsafe fn reader(self) -> impl FnMut(ElementType) -> u64 {
-        // SAFETY: the caller's promise. This reads a copy, so that C may use its list again.
-        unsafe {
-            let mut list = self.read();
-            move |element| list.next(element.kind())
-        }
-    }
-}
-
-/// An array of `jvalue`s.
-impl Arguments for *const u64 {
-    unsafe fn reader(self) -> impl FnMut(ElementType) -> u64 {
-        let mut values = (0..).map(move |index| self.wrapping_add(index));
-        // SAFETY: the caller's promise.
-        move |_| values.next().map_or(0, |value| unsafe { value.read() })
-    }
-}
 
 /// Calls exactly `method`.
 pub(crate) fn call(
@@ -47,12 +20,9 @@ pub(crate) fn call(
     }
     let mut values = Vec::with_capacity(method.parameter_slots.into());
     values.extend(receiver.filter(|_| !method.is_static()).map(Value::from));
-    // SAFETY: C passes the arguments that the descriptor lists.
-    unsafe {
-        let mut next = arguments.reader();
-        let elements = method.signature().parameters().map(|parameter| parameter.element_type());
-        values.extend(elements.map(|element| value_from_c(thread, element, Scalar::new(next(element)))));
-    }
+    let mut next = arguments.reader();
+    let elements = method.signature().parameters().map(|parameter| parameter.element_type());
+    values.extend(elements.map(|element| next(element).to_java(thread, element)));
     os::with_standard_arithmetic(|| thread.call(method, &values))
 }
 
@@ -114,13 +84,34 @@ pub(crate) fn construct<A: Arguments>(
     call(thread, constructor, Some(object), arguments).map(|_| object)
 }
 
-/// `GetMethodID` and `GetStaticMethodID`.
-pub(crate) fn find<const STATIC: bool>(
+/// `GetMethodID`.
+pub(crate) fn find_instance(
     thread: &Thread,
     class: &'static Class,
     name: Option<Text>,
     descriptor: Text,
 ) -> Result<&'static Method> {
+    find(thread, class, name, descriptor, MemberKind::Instance)
+}
+
+/// `GetStaticMethodID`.
+pub(crate) fn find_static(
+    thread: &Thread,
+    class: &'static Class,
+    name: Option<Text>,
+    descriptor: Text,
+) -> Result<&'static Method> {
+    find(thread, class, name, descriptor, MemberKind::Static)
+}
+
+fn find(
+    thread: &Thread,
+    class: &'static Class,
+    name: Option<Text>,
+    descriptor: Text,
+    kind: MemberKind,
+) -> Result<&'static Method> {
+    let is_static = kind == MemberKind::Static;
     let name = name.unwrap_or(b"<init>");
     classes::initialize(thread, class)?;
     let declared = |class: &Class| class.declared_method(name, descriptor);
@@ -133,10 +124,10 @@ pub(crate) fn find<const STATIC: bool>(
         [b'<', ..] => declared(class),
         _ => class.superclasses().find_map(declared).or_else(inherited),
     };
-    found.filter(|method| method.is_static() == STATIC).ok_or_else(|| {
+    found.filter(|method| method.is_static() == is_static).ok_or_else(|| {
         // HotSpot gives only the name unless it has come across that name before.
         let is_known = class.superclasses().flat_map(|class| class.methods).any(|method| method.name == name);
-        let modifier: &[u8] = if STATIC { b"static " } else { b"" };
+        let modifier: &[u8] = if is_static { b"static " } else { b"" };
         let full = [modifier, &class.descriptor(), b".", name, descriptor].concat();
         thread.throw(exceptions::NO_SUCH_METHOD, mutf8::to_string_lossy(if is_known { &full } else { name }))
     })

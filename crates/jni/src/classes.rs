@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use runtime::{Class, Definition, KnownMethod, Loader, Object, Result, Thread, exceptions, vm};
 
 use crate::boundary::Text;
+use crate::c_data::CArray;
 
 const NATIVE_LIBRARIES: &str = "jdk/internal/loader/NativeLibraries";
 
@@ -48,7 +49,7 @@ pub(crate) fn define(
     thread: &Thread,
     name: Option<Text>,
     loader: Option<Object>,
-    bytes: *const u8,
+    bytes: CArray<u8>,
     length: i32,
 ) -> Result<Object> {
     define_as(thread, loader, bytes, length, Definition { name, source: Some("JNI"), ..Definition::default() })
@@ -58,12 +59,11 @@ pub(crate) fn define(
 pub(crate) fn define_as(
     thread: &Thread,
     loader: Option<Object>,
-    bytes: *const u8,
+    bytes: CArray<u8>,
     length: i32,
     definition: Definition,
 ) -> Result<Object> {
-    // SAFETY: C passes that many bytes.
-    let bytes = if length > 0 { unsafe { std::slice::from_raw_parts(bytes, length as usize) } } else { &[] };
+    let bytes = bytes.bytes(length.max(0) as usize);
     Loader::of(thread, loader)
         .define(thread, Cow::Owned(bridge::c_heap::copy_slice(thread, bytes)?), definition)?
         .mirror(thread)

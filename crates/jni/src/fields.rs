@@ -1,25 +1,48 @@
 //! JNI's functions that find, read and write fields.
 
+use bridge::members::MemberKind;
 use classfile::mutf8;
 use runtime::{Class, Field, Object, Result, Thread, Value, exceptions};
 
-use crate::boundary::{Handle, Text, value_from_c};
+use crate::boundary::Text;
+use crate::c_data::{CValue, Handle};
 use crate::classes;
-use crate::system_v::Scalar;
 
-/// `GetFieldID` and `GetStaticFieldID`.
-pub(crate) fn find<const STATIC: bool>(
+/// `GetFieldID`.
+pub(crate) fn find_instance(
     thread: &Thread,
     class: &'static Class,
     name: Text,
     descriptor: Text,
 ) -> Result<&'static Field> {
+    find(thread, class, name, descriptor, MemberKind::Instance)
+}
+
+/// `GetStaticFieldID`.
+pub(crate) fn find_static(
+    thread: &Thread,
+    class: &'static Class,
+    name: Text,
+    descriptor: Text,
+) -> Result<&'static Field> {
+    find(thread, class, name, descriptor, MemberKind::Static)
+}
+
+fn find(
+    thread: &Thread,
+    class: &'static Class,
+    name: Text,
+    descriptor: Text,
+    kind: MemberKind,
+) -> Result<&'static Field> {
+    let is_static = kind == MemberKind::Static;
     classes::initialize(thread, class)?;
-    let declared = |class: &Class| class.declared_field(name, descriptor).filter(|field| field.is_static() == STATIC);
+    let declared =
+        |class: &Class| class.declared_field(name, descriptor).filter(|field| field.is_static() == is_static);
     let inherited = || class.all_interfaces.iter().find_map(|interface| declared(interface));
     class.superclasses().find_map(declared).or_else(inherited).ok_or_else(|| {
         let [name, descriptor] = [name, descriptor].map(mutf8::to_string_lossy);
-        let message = if STATIC { name.into() } else { format!("{class}.{name} {descriptor}") };
+        let message = if is_static { name.into() } else { format!("{class}.{name} {descriptor}") };
         thread.throw(exceptions::NO_SUCH_FIELD, message)
     })
 }
@@ -30,9 +53,8 @@ pub(crate) fn get(thread: &Thread, object: Object, field: &'static Field) -> Val
 }
 
 /// `Set<Type>Field`.
-pub(crate) fn set(thread: &Thread, object: Object, field: &'static Field, value: Scalar) {
-    // SAFETY: C passes a value of the field's type.
-    object.set_field(field, unsafe { value_from_c(thread, field.element, value) });
+pub(crate) fn set(thread: &Thread, object: Object, field: &'static Field, value: CValue) {
+    object.set_field(field, value.to_java(thread, field.element));
 }
 
 /// `GetStatic<Type>Field`.
@@ -41,7 +63,7 @@ pub(crate) fn get_static(thread: &Thread, _: Handle, field: &'static Field) -> R
 }
 
 /// `SetStatic<Type>Field`.
-pub(crate) fn set_static(thread: &Thread, _: Handle, field: &'static Field, value: Scalar) -> Result<()> {
+pub(crate) fn set_static(thread: &Thread, _: Handle, field: &'static Field, value: CValue) -> Result<()> {
     field.class.mirror(thread).map(|mirror| set(thread, mirror, field, value))
 }
 

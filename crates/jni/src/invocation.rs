@@ -1,17 +1,18 @@
 //! The invocation interface: the `JavaVM*`, through which C code finds a thread's `JNIEnv*` or attaches the thread.
 
-use std::ffi::{CStr, c_void};
+use std::ffi::c_void;
 use std::io::Write;
-use std::mem::ManuallyDrop;
-use std::ptr::null_mut;
 
 use bridge::exit::is_exiting;
-use bridge::lifecycle;
+use bridge::lifecycle::{self, ThreadKind};
 use classfile::mutf8;
-use jni_sys::{JNI_EDETACHED, JNI_EEXIST, JNI_ENOMEM, JNI_ERR, JNI_EVERSION, JNI_OK, JavaVMAttachArgs};
+use jni_sys::{JNI_EDETACHED, JNI_EEXIST, JNI_ENOMEM, JNI_ERR, JNI_EVERSION, JNI_OK};
 use runtime::{Global, Thread, Vm, vm};
 
-use crate::boundary::{Done, Env, Out};
+use crate::boundary::Done;
+use crate::c_data::{AttachArguments, Out};
+use crate::env::{self, Env};
+use crate::foreign::exported;
 
 /// Each version of JNI, with the JDK that brought it.
 const VERSIONS: [(i32, u16); 11] = [
@@ -36,22 +37,16 @@ const JVMTI_INTERFACE: i32 = 0x3;
 pub(crate) struct Functions {
     reserved: [usize; 3],
     destroy: extern "C" fn(JavaVm) -> i32,
-    attach: extern "C" fn(JavaVm, Out<Env>, Option<&JavaVMAttachArgs>) -> i32,
+    attach: extern "C" fn(JavaVm, Out<Env>, Option<&AttachArguments>) -> i32,
     detach: extern "C" fn(JavaVm) -> i32,
-    get_env: extern "C" fn(JavaVm, Out<Option<Env>>, i32) -> i32,
-    attach_as_daemon: extern "C" fn(JavaVm, Out<Env>, Option<&JavaVMAttachArgs>) -> i32,
+    get_env: extern "C" fn(JavaVm, Out<Env>, i32) -> i32,
+    attach_as_daemon: extern "C" fn(JavaVm, Out<Env>, Option<&AttachArguments>) -> i32,
 }
 
 type JavaVm = &'static &'static Functions;
 
-static JAVA_VM: &Functions = &Functions {
-    reserved: [0; 3],
-    destroy,
-    attach: attach::<false>,
-    detach,
-    get_env,
-    attach_as_daemon: attach::<true>,
-};
+static JAVA_VM: &Functions =
+    &Functions { reserved: [0; 3], destroy, attach: attach_as_user, detach, get_env, attach_as_daemon };
 
 /// The versions that the JDK's own VM has, oldest first.
 pub(crate) fn supported_versions() -> impl Iterator<Item = i32> {
@@ -70,12 +65,12 @@ pub(crate) fn java_vm(_: &Thread, result: Out<JavaVm>) -> Done {
     Done
 }
 
-extern "C" fn get_env(_: JavaVm, result: Out<Option<Env>>, version: i32) -> i32 {
+extern "C" fn get_env(_: JavaVm, result: Out<Env>, version: i32) -> i32 {
     if version >> 28 == JVMTI_INTERFACE {
         _ = writeln!(std::io::stderr(), "rjvm: a native library asked for JVMTI, which rjvm does not support");
     }
     let is_supported = supported_versions().any(|supported| supported == version);
-    result.set(Thread::current().filter(|_| is_supported).map(Env::of));
+    result.set(Thread::current().filter(|_| is_supported).map_or(Env::NULL, |_| Env::current()));
     match Thread::current() {
         None => JNI_EDETACHED,
         Some(_) if is_supported => JNI_OK,
@@ -83,27 +78,30 @@ extern "C" fn get_env(_: JavaVm, result: Out<Option<Env>>, version: i32) -> i32 
     }
 }
 
-extern "C" fn attach<const DAEMON: bool>(_: JavaVm, result: Out<Env>, arguments: Option<&JavaVMAttachArgs>) -> i32 {
-    if let Some(thread) = Thread::current() {
-        result.set(Env::of(thread));
-        return JNI_OK;
+extern "C" fn attach_as_user(_: JavaVm, result: Out<Env>, arguments: Option<&AttachArguments>) -> i32 {
+    attach(result, arguments, ThreadKind::User)
+}
+
+extern "C" fn attach_as_daemon(_: JavaVm, result: Out<Env>, arguments: Option<&AttachArguments>) -> i32 {
+    attach(result, arguments, ThreadKind::Daemon)
+}
+
+fn attach(result: Out<Env>, arguments: Option<&AttachArguments>, kind: ThreadKind) -> i32 {
+    if Thread::current().is_none() {
+        if is_exiting() {
+            return JNI_ERR;
+        }
+        let arguments = arguments.filter(|arguments| supported_versions().any(|version| version == arguments.version));
+        let name =
+            arguments.and_then(|arguments| arguments.name.get()).map(|name| mutf8::to_string_lossy(name.to_bytes()));
+        let join =
+            |group: Option<&Global>| os::with_standard_arithmetic(|| lifecycle::attach(name.as_deref(), group, kind));
+        let attached = arguments.map_or_else(|| join(None), |arguments| arguments.group.with_global(join));
+        let Some(thread) = attached else { return JNI_ENOMEM };
+        env::reset(Some(thread.handle_mark()));
+        thread.enter_blocked();
     }
-    if is_exiting() {
-        return JNI_ERR;
-    }
-    let arguments = arguments.filter(|arguments| supported_versions().any(|version| version == arguments.version));
-    let (name, group) = arguments.map_or((null_mut(), null_mut()), |arguments| (arguments.name, arguments.group));
-    // SAFETY: C passes a string and a global reference, or nulls. The reference is only borrowed.
-    let (name, group) = unsafe {
-        let name = (!name.is_null()).then(|| mutf8::to_string_lossy(CStr::from_ptr(name).to_bytes()));
-        (name, (!group.is_null()).then(|| ManuallyDrop::new(Global::from_ptr(group.cast()))))
-    };
-    let attached = os::with_standard_arithmetic(|| lifecycle::attach(name.as_deref(), group.as_deref(), DAEMON));
-    let Some(thread) = attached else { return JNI_ENOMEM };
-    thread.jni_frames.replace(vec![thread.handle_mark()]);
-    thread.jni_critical_depth.set(0);
-    thread.enter_blocked();
-    result.set(Env::of(thread));
+    result.set(Env::current());
     JNI_OK
 }
 
@@ -113,6 +111,7 @@ extern "C" fn detach(_: JavaVm) -> i32 {
         return JNI_ERR;
     }
     thread.leave_blocked();
+    env::reset(None);
     os::with_standard_arithmetic(|| lifecycle::detach(thread));
     JNI_OK
 }
@@ -122,23 +121,22 @@ extern "C" fn destroy(_: JavaVm) -> i32 {
     JNI_ERR
 }
 
-#[unsafe(no_mangle)]
-pub(crate) extern "C" fn JNI_GetCreatedJavaVMs(buffer: Out<JavaVm>, capacity: i32, count: Out<i32>) -> i32 {
-    count.set(Vm::get().is_some().into());
-    if capacity > 0 {
-        buffer.set(&JAVA_VM);
+exported! {
+    extern "C" fn JNI_GetCreatedJavaVMs(buffer: Out<JavaVm>, capacity: i32, count: Out<i32>) -> i32 {
+        count.set(Vm::get().is_some().into());
+        if capacity > 0 {
+            buffer.set(&JAVA_VM);
+        }
+        JNI_OK
     }
-    JNI_OK
-}
 
-/// Whatever calls this has been loaded by the one VM that a process can have.
-#[unsafe(no_mangle)]
-pub(crate) extern "C" fn JNI_CreateJavaVM(_vm: *mut c_void, _env: *mut c_void, _arguments: *mut c_void) -> i32 {
-    JNI_EEXIST
-}
+    /// Whatever calls this has been loaded by the one VM that a process can have.
+    extern "C" fn JNI_CreateJavaVM(_vm: *mut c_void, _env: *mut c_void, _arguments: *mut c_void) -> i32 {
+        JNI_EEXIST
+    }
 
-/// `arguments` starts with the version that is asked for.
-#[unsafe(no_mangle)]
-pub(crate) extern "C" fn JNI_GetDefaultJavaVMInitArgs(arguments: &i32) -> i32 {
-    if supported_versions().skip(1).any(|version| version == *arguments) { JNI_OK } else { JNI_ERR }
+    /// `arguments` starts with the version that is asked for.
+    extern "C" fn JNI_GetDefaultJavaVMInitArgs(arguments: &i32) -> i32 {
+        if supported_versions().skip(1).any(|version| version == *arguments) { JNI_OK } else { JNI_ERR }
+    }
 }

@@ -5,7 +5,9 @@ use std::ptr::null_mut;
 use jni_sys::{JNI_ERR, JNI_OK, jobjectRefType};
 use runtime::{Fp, Global, Object, Result, Thread, Weak};
 
-use crate::boundary::{Done, Env, Handle, IntoC};
+use crate::boundary::{Done, Leaving};
+use crate::c_data::{Handle, RawHandle};
+use crate::env::{self, Env};
 
 /// HotSpot's `MaxJNILocalCapacity`. It limits only what C may ask for: handles grow as they are needed.
 const MAX_CAPACITY: i32 = 65_536;
@@ -20,30 +22,23 @@ pub(crate) extern "C" fn push_frame(env: Env, capacity: i32) -> i32 {
     let thread = env.thread();
     let status = ensure_capacity(thread, capacity);
     if status == JNI_OK {
-        thread.jni_frames.borrow_mut().push(thread.handle_mark());
+        env::push_frame(thread.handle_mark());
     }
     status
 }
 
 /// `PopLocalFrame`.
-pub(crate) unsafe extern "C" fn pop_frame(env: Env, result: Handle) -> Handle {
+pub(crate) extern "C" fn pop_frame(env: Env, result: Handle) -> RawHandle {
     env.in_vm(|thread| {
-        // SAFETY: C passes a live handle or null.
-        let result = unsafe { Object::from_ptr(result) };
-        if let Some(start) = thread.jni_frames.borrow_mut().pop() {
-            thread.release_handles(start);
-        }
-        result.into_c(thread)
+        Leaving { thread, mark: env::pop_frame().unwrap_or(thread.handle_mark()) }.keeping(result.peek())
     })
 }
 
 /// `DeleteLocalRef`.
-pub(crate) unsafe extern "C" fn delete_local(env: Env, handle: Handle) {
+pub(crate) extern "C" fn delete_local(env: Env, handle: Handle) {
     env.in_vm(|thread| {
-        // SAFETY: C passes a live handle or null.
-        if let Some(object) = unsafe { Object::from_ptr(handle) } {
-            let start = thread.jni_frames.borrow().last().copied();
-            thread.delete_handle(object, start.unwrap_or(thread.handle_mark()));
+        if let Some(object) = handle.peek() {
+            thread.delete_handle(object, env::frame_start().unwrap_or(thread.handle_mark()));
         }
     });
 }
@@ -54,31 +49,23 @@ pub(crate) fn new_local(_: &Thread, object: Option<Object>) -> Option<Object> {
 }
 
 /// `NewGlobalRef`.
-pub(crate) fn new_global(_: &Thread, object: Option<Object>) -> Handle {
+pub(crate) fn new_global(_: &Thread, object: Option<Object>) -> RawHandle {
     object.map_or(null_mut(), |object| Global::new(object).into_ptr())
 }
 
 /// `NewWeakGlobalRef`.
-pub(crate) fn new_weak(_: &Thread, object: Option<Object>) -> Handle {
+pub(crate) fn new_weak(_: &Thread, object: Option<Object>) -> RawHandle {
     object.map_or(null_mut(), |object| Weak::new(object).into_ptr())
 }
 
 /// `DeleteGlobalRef`.
 pub(crate) fn delete_global(_: &Thread, handle: Handle) {
-    // SAFETY: C passes null or a live handle. Deleting one twice, which HotSpot forgives, finds it empty.
-    unsafe {
-        if Object::from_ptr(handle).is_some() {
-            drop(Global::from_ptr(handle));
-        }
-    }
+    handle.delete_global();
 }
 
 /// `DeleteWeakGlobalRef`.
 pub(crate) fn delete_weak(_: &Thread, handle: Handle) {
-    if !handle.is_null() {
-        // SAFETY: C passes what `new_weak` gave it, once.
-        drop(unsafe { Weak::from_ptr(handle) });
-    }
+    handle.delete_weak();
 }
 
 /// `IsSameObject`.
@@ -88,6 +75,7 @@ pub(crate) fn is_same(_: &Thread, first: Option<Object>, second: Option<Object>)
 
 /// `GetObjectRefType`.
 pub(crate) fn kind(_: &Thread, handle: Handle) -> i32 {
+    let handle = handle.raw();
     let kind = match handle {
         _ if handle.is_null() => jobjectRefType::JNIInvalidRefType,
         _ if Global::owns(handle) => jobjectRefType::JNIGlobalRefType,

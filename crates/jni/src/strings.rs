@@ -6,15 +6,13 @@ use bridge::c_heap;
 use classfile::mutf8;
 use runtime::{Object, Result, Thread};
 
-use crate::arrays::{copy_for_c, range_within};
-use crate::boundary::{Handle, Out, Text};
+use crate::arrays::range_within;
+use crate::boundary::Text;
+use crate::c_data::{CArray, Handle, Out};
 
 /// `NewString`.
-pub(crate) fn new(thread: &Thread, units: *const u16, length: i32) -> Result<Object> {
-    let units = units as usize;
-    // SAFETY: C passes that many code units, which need not be aligned.
-    let unit = |index| unsafe { (units as *const u16).add(index).read_unaligned() };
-    thread.new_string_utf16((0..thread.array_length(length)?).map(unit))
+pub(crate) fn new(thread: &Thread, units: CArray<u16>, length: i32) -> Result<Object> {
+    thread.new_string_utf16(units.read(thread.array_length(length)?))
 }
 
 /// `NewStringUTF`.
@@ -40,7 +38,7 @@ pub(crate) fn long_utf_length(_: &Thread, string: Object) -> usize {
 /// `GetStringChars` and `GetStringCritical`. Libraries rely on the terminator that HotSpot adds.
 pub(crate) fn chars(thread: &Thread, string: Object, is_copy: Out<bool>) -> Result<*mut u16> {
     is_copy.set(true);
-    string.with_units(|units| copy_for_c(units.len(), units)).ok_or_else(|| c_heap::exhausted(thread))
+    string.with_units(|units| CArray::allocate(units.len(), units)).ok_or_else(|| c_heap::exhausted(thread))
 }
 
 /// `GetStringUTFChars`.
@@ -48,14 +46,13 @@ pub(crate) fn utf_chars(thread: &Thread, string: Object, is_copy: Out<bool>) -> 
     is_copy.set(true);
     let length = long_utf_length(thread, string);
     string
-        .with_units(|units| copy_for_c(length, units.flat_map(mutf8::unit_bytes)))
+        .with_units(|units| CArray::allocate(length, units.flat_map(mutf8::unit_bytes)))
         .ok_or_else(|| c_heap::exhausted(thread))
 }
 
 /// `ReleaseStringChars` and its kin.
-pub(crate) fn release(_: &Thread, _: Handle, copy: *mut libc::c_void) {
-    // SAFETY: C passes null or what `copy_for_c` made, once.
-    unsafe { libc::free(copy) }
+pub(crate) fn release(_: &Thread, _: Handle, copy: CArray<u8>) {
+    copy.free();
 }
 
 fn checked_range(thread: &Thread, string: Object, start: i32, count: i32) -> Result<Range<usize>> {
@@ -63,24 +60,18 @@ fn checked_range(thread: &Thread, string: Object, start: i32, count: i32) -> Res
         .ok_or_else(|| thread.throw_optional("java/lang/StringIndexOutOfBoundsException", None))
 }
 
-/// Writes `items` to C's buffer, which need not be aligned.
-fn write_all<T>(buffer: usize, items: impl Iterator<Item = T>) {
-    // SAFETY: C's buffer has room for the region.
-    items.enumerate().for_each(|(index, item)| unsafe { (buffer as *mut T).add(index).write_unaligned(item) });
-}
-
 /// `GetStringRegion`.
-pub(crate) fn region(thread: &Thread, string: Object, start: i32, count: i32, buffer: usize) -> Result<()> {
+pub(crate) fn region(thread: &Thread, string: Object, start: i32, count: i32, buffer: CArray<u16>) -> Result<()> {
     let range = checked_range(thread, string, start, count)?;
-    string.with_units(|units| write_all(buffer, units.part(range)));
+    string.with_units(|units| buffer.write(units.part(range)));
     Ok(())
 }
 
 /// `GetStringUTFRegion`. Like HotSpot's, it adds a terminator.
-pub(crate) fn utf_region(thread: &Thread, string: Object, start: i32, count: i32, buffer: usize) -> Result<()> {
+pub(crate) fn utf_region(thread: &Thread, string: Object, start: i32, count: i32, buffer: CArray<u8>) -> Result<()> {
     let range = checked_range(thread, string, start, count)?;
-    if buffer != 0 {
-        string.with_units(|units| write_all(buffer, units.part(range).flat_map(mutf8::unit_bytes).chain([0])));
+    if !buffer.is_null() {
+        string.with_units(|units| buffer.write(units.part(range).flat_map(mutf8::unit_bytes).chain([0])));
     }
     Ok(())
 }

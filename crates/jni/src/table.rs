@@ -4,9 +4,10 @@ use std::mem::offset_of;
 
 use classfile::ElementType;
 use jni_sys::JNINativeInterface__24 as Interface;
+use os::c_abi::variadic;
 
-use crate::boundary::Function;
-use crate::system_v::{VaList, variadic};
+use crate::c_data::{ArgumentList, CArray, Word};
+use crate::foreign::{Entry, Function};
 use crate::{arrays, binding, calls, classes, fields, invocation, references, strings, throwing};
 
 const LENGTH: usize = size_of::<Interface>() / size_of::<usize>();
@@ -16,17 +17,10 @@ const PRIMITIVES: usize = 8;
 const FIELD_TYPES: usize = 9;
 const RESULT_TYPES: usize = 10;
 
-struct Table([*const (); LENGTH]);
+#[repr(transparent)]
+pub(crate) struct Table([Entry; LENGTH]);
 
-// SAFETY: it holds only addresses of functions.
-unsafe impl Sync for Table {}
-
-#[inline]
-pub(crate) fn address() -> usize {
-    (&raw const TABLE) as usize
-}
-
-const fn entry<F: Function<Parameters> + Copy, Parameters>(_: F) -> *const () {
+const fn entry<F: Function<Parameters> + Copy, Parameters>(_: F) -> Entry {
     F::ENTRY
 }
 
@@ -38,7 +32,7 @@ macro_rules! slot {
 
 impl Table {
     /// Fills `count` runs of slots from `first` on, each with `entries`.
-    const fn fill(&mut self, first: usize, count: usize, entries: &[*const ()]) {
+    const fn fill(&mut self, first: usize, count: usize, entries: &[Entry]) {
         let mut index = 0;
         while index < count * entries.len() {
             self.0[first + index] = entries[index % entries.len()];
@@ -47,8 +41,8 @@ impl Table {
     }
 }
 
-static TABLE: Table = {
-    let mut table = Table([std::ptr::null(); LENGTH]);
+pub(crate) static TABLE: Table = {
+    let mut table = Table([Entry(std::ptr::null()); LENGTH]);
 
     /// `Name * count` stands for a family of functions that differ only in a type, starting with that one.
     macro_rules! typed {
@@ -58,15 +52,15 @@ static TABLE: Table = {
     }
     /// These act on the pending exception or the handles, which the typed wrapper would put back as they were.
     macro_rules! bare {
-        ($($name:ident => $function:path,)*) => { $(table.0[slot!($name)] = $function as *const ();)* };
+        ($($name:ident => $function:path,)*) => { $(table.0[slot!($name)] = Entry($function as *const ());)* };
     }
     /// Each takes its arguments in three ways: `...` after so many parameters, a `va_list`, and an array.
     macro_rules! calling {
         ($($name:ident $(* $count:ident)?, $fixed:literal => $function:ident,)*) => {$(
             let forms = [
-                variadic::<$fixed, { slot!($name) + 1 }> as *const (),
-                entry(calls::$function::<*const VaList>),
-                entry(calls::$function::<*const u64>),
+                Entry(variadic::<$fixed, { slot!($name) + 1 }> as *const ()),
+                entry(calls::$function::<ArgumentList>),
+                entry(calls::$function::<CArray<Word>>),
             ];
             table.fill(slot!($name), 1 $(* $count)?, &forms);
         )*};
@@ -103,13 +97,13 @@ static TABLE: Table = {
         MonitorEnter => references::enter_monitor,
         MonitorExit => references::exit_monitor,
 
-        GetMethodID => calls::find::<false>,
-        GetStaticMethodID => calls::find::<true>,
+        GetMethodID => calls::find_instance,
+        GetStaticMethodID => calls::find_static,
         FromReflectedMethod => bridge::members::method_of,
         ToReflectedMethod => calls::to_reflected,
 
-        GetFieldID => fields::find::<false>,
-        GetStaticFieldID => fields::find::<true>,
+        GetFieldID => fields::find_instance,
+        GetStaticFieldID => fields::find_static,
         FromReflectedField => fields::from_reflected,
         ToReflectedField => fields::to_reflected,
         GetObjectField * FIELD_TYPES => fields::get,
@@ -173,6 +167,6 @@ static TABLE: Table = {
 
 #[test]
 fn every_function_is_filled_in() {
-    let empty: Vec<_> = (slot!(GetVersion)..LENGTH).filter(|&slot| TABLE.0[slot].is_null()).collect();
+    let empty: Vec<_> = (slot!(GetVersion)..LENGTH).filter(|&slot| TABLE.0[slot].0.is_null()).collect();
     assert!(empty.is_empty(), "{empty:?}");
 }

@@ -5,7 +5,9 @@ use std::io::{Write, stderr};
 use classfile::mutf8;
 use runtime::{Class, KnownMethod, Object, Result, Thread, vm};
 
-use crate::boundary::{Done, Env, Handle, IntoC, Text};
+use crate::boundary::{Done, IntoC, Text};
+use crate::c_data::RawHandle;
+use crate::env::Env;
 
 static PRINT_STACK_TRACE: KnownMethod = KnownMethod::new("java/lang/Throwable", "printStackTrace", "()V");
 
@@ -27,7 +29,7 @@ pub(crate) extern "C" fn check(env: Env) -> bool {
 }
 
 /// `ExceptionOccurred`.
-pub(crate) extern "C" fn occurred(env: Env) -> Handle {
+pub(crate) extern "C" fn occurred(env: Env) -> RawHandle {
     if !check(env) {
         return Object::FAILED;
     }

@@ -40,7 +40,7 @@ pub fn install(thread: &Thread) -> Result<()> {
 
 fn dispatch_forever() {
     const NAME: &str = "Signal Dispatcher";
-    os_thread::set_name(NAME);
+    os::thread::set_name(NAME);
     // HotSpot, for one, starts its child processes with SIGQUIT blocked.
     signal::unblock_all();
     loop {

@@ -14,23 +14,15 @@ pub enum Scope {
 
 /// The memory, in bytes.
 pub fn memory(scope: Scope) -> usize {
-    // SAFETY: `sysconf` has no preconditions.
-    let physical = unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) * libc::sysconf(libc::_SC_PAGESIZE) } as usize;
+    let machine = rustix::system::sysinfo();
+    let physical = machine.totalram as usize * machine.mem_unit as usize;
     ControlGroups::within(scope).memory_limit().map_or(physical, |limit| limit.min(physical))
 }
 
 /// The number of processors. A share of one counts as a whole one.
 pub fn processors(scope: Scope) -> usize {
-    let allowed = processors_in_affinity_mask();
+    let allowed = crate::c_library::processors_in_affinity_mask();
     ControlGroups::within(scope).processor_limit().map_or(allowed, |limit| limit.clamp(1, allowed))
-}
-
-fn processors_in_affinity_mask() -> usize {
-    // Linux supports 8,192 processors at most.
-    let mut mask = [0u64; 8192 / 64];
-    // SAFETY: the size is that of the mask.
-    unsafe { libc::sched_getaffinity(0, size_of_val(&mask), mask.as_mut_ptr().cast()) };
-    mask.iter().map(|word| word.count_ones() as usize).sum::<usize>().max(1)
 }
 
 /// The control groups of a process, under either version of cgroups.

@@ -33,7 +33,7 @@ impl Options {
         match File::create(&path) {
             Ok(file) => {
                 print(Stream::Stderr, format_args!("\nFatal error: the report is saved as {}\n", path.display()));
-                os::process::redirect_stderr(&file);
+                _ = os::terminal::StandardStream::Error.redirect(&file);
             }
             Err(error) => print(Stream::Stderr, format_args!("\nCould not write {}: {error}\n", path.display())),
         }

@@ -20,12 +20,12 @@ pub fn boot(
     crash::install_handlers();
     // An observer must see each method from its first call.
     let restored = observer.is_none().then(|| cache::restore(&options, &jdk)).flatten();
-    let thread =
-        create_vm(options, jdk, interpreter, observer, restored.map(|(saved, heap_size)| (saved.universe, heap_size)))?;
+    let saved = restored.as_ref().map(|&(saved, _)| saved);
+    let thread = create_vm(options, jdk, interpreter, observer, restored.map(|(saved, heap)| (saved.universe, heap)))?;
     let start = || {
         signal::install(thread)?;
-        match restored {
-            Some((Saved { library: Some(library), .. }, _)) => library.resume(thread).map(|()| true),
+        match saved {
+            Some(Saved { library: Some(library), .. }) => library.resume(thread).map(|()| true),
             Some(_) => initialize_library(thread),
             None => Known::load(thread).and_then(|()| initialize_library(thread)),
         }

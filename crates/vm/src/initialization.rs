@@ -39,20 +39,16 @@ impl fmt::Display for BootError {
 
 impl std::error::Error for BootError {}
 
-/// Creates the VM, empty or from a snapshot with a heap of so many bytes, and attaches the calling thread.
+/// Creates the VM, empty or from a snapshot, and attaches the calling thread.
 pub(crate) fn create_vm(
     options: Options,
     jdk: Jdk,
     interpreter: &'static dyn Interpreter,
     observer: Option<&'static dyn Observer>,
-    restored: Option<(&'static Universe, usize)>,
+    restored: Option<(&'static Universe, std::io::Result<Heap>)>,
 ) -> std::result::Result<&'static Thread, BootError> {
     let image = jdk.image().map_err(|error| BootError::Vm(error.to_string()))?;
-    let (universe, heap) = match restored {
-        // SAFETY: the cache has mapped that heap.
-        Some((universe, bytes)) => (universe, unsafe { Heap::adopt(options.heap(), bytes) }),
-        None => (Universe::empty(), Heap::new(options.heap())),
-    };
+    let (universe, heap) = restored.unwrap_or_else(|| (Universe::empty(), Heap::new(options.heap())));
     let heap =
         heap.map_err(|error| BootError::Vm(format!("Could not reserve enough space for object heap: {error}")))?;
     Vm::create(options, jdk, image, heap, universe, Hooks { interpreter, platform: &JdkPlatform, observer });
@@ -88,11 +84,9 @@ pub(crate) fn initialize_library(thread: &Thread) -> Result<bool> {
 fn set_unsafe_constants(thread: &Thread) -> Result<()> {
     let class = thread.boot_class("jdk/internal/misc/UnsafeConstants")?;
     class.initialize(thread)?;
-    // SAFETY: the call has no preconditions.
-    let page_size = unsafe { libc::sysconf(libc::_SC_PAGESIZE) };
     let constants: [(&str, Value); 4] = [
         ("ADDRESS_SIZE0", (size_of::<usize>() as i32).into()),
-        ("PAGE_SIZE", (page_size as i32).into()),
+        ("PAGE_SIZE", (os::memory::page_size() as i32).into()),
         ("BIG_ENDIAN", cfg!(target_endian = "big").into()),
         ("UNALIGNED_ACCESS", true.into()),
     ];

@@ -2,12 +2,12 @@
 
 use crate::mutator::*;
 use crate::{MIB, child_argument, in_new_process};
+use os::memory::Region;
 use rjvm_heap::CollectionKind::{Full, Minor};
 use rjvm_heap::addresses::{METASPACE_BASE, OLD_BASE};
 use rjvm_heap::*;
 use std::fs::{self, File};
 use std::ops::Range;
-use std::os::fd::AsRawFd;
 use std::path::Path;
 
 const LENGTH: usize = 10_000;
@@ -37,8 +37,9 @@ fn restore(folder: &Path) {
     let options = Options { max_bytes: Some(8 * MIB), ..Options::default() };
     // SAFETY: `save` wrote these ranges, and this process has allocated nothing.
     let mut mutator = Mutator::with(|| unsafe {
-        metaspace::adopt(map(&folder.join("metaspace"), METASPACE_BASE));
-        Heap::adopt(options, map(&folder.join("heap"), OLD_BASE))
+        metaspace::adopt(map(&folder.join("metaspace"), METASPACE_BASE).0);
+        let (memory, length) = map(&folder.join("heap"), OLD_BASE);
+        Heap::adopt(options, memory, length)
     });
     let head = Ref::from_bits(fs::read_to_string(folder.join("root")).unwrap().parse().unwrap());
     mutator.roots.strong.push(head);
@@ -61,13 +62,9 @@ fn restore(folder: &Path) {
     assert!((ARRAY_ELEMENTS_OFFSET..array.size()).step_by(8).all(|offset| read::<u64>(array, offset) == 0));
 }
 
-/// Maps a private copy of the file at `address`, and returns its length.
-fn map(path: &Path, address: usize) -> usize {
+/// Maps a private copy of the file at `address`, and returns that with its length.
+fn map(path: &Path, address: usize) -> (Region, usize) {
     let file = File::open(path).unwrap();
     let length = file.metadata().unwrap().len() as usize;
-    let (protection, flags) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_FIXED_NOREPLACE);
-    // SAFETY: no existing mapping is replaced.
-    let mapped = unsafe { libc::mmap(address as *mut _, length, protection, flags, file.as_raw_fd(), 0) };
-    assert_eq!(mapped as usize, address);
-    length
+    (Region::from_file(address, length, &file, 0).unwrap(), length)
 }

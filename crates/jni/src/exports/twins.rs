@@ -3,12 +3,15 @@
 //! With HotSpot, `libjava` implements many a native method by calling the VM's function for it. Here the method is
 //! written in Rust, and the function calls the method.
 
+use os::c_abi::Scalar;
 use runtime::{Class, KnownMethod, Method, Result, Thread, Value};
 
 use super::unsupported;
-use crate::boundary::{Env, FromC, Handle, IntoC};
+use crate::boundary::{FromC, IntoC};
+use crate::c_data::Word;
 use crate::calls;
-use crate::system_v::Scalar;
+use crate::env::Env;
+use crate::foreign::exported;
 
 static GET_RUNTIME: KnownMethod = KnownMethod::new("java/lang/Runtime", "getRuntime", "()Ljava/lang/Runtime;");
 
@@ -30,22 +33,21 @@ impl Twin {
         self.methods.iter().find_map(named)
     }
 
-    fn call(&self, thread: &Thread, words: &[u64]) -> Result<Value> {
+    fn call(&self, thread: &Thread, words: &[Word]) -> Result<Value> {
         let class = thread.boot_class(self.class)?;
         let method = self.method_in(class).ok_or_else(|| unsupported::throw(thread, self.function))?;
         class.initialize(thread)?;
         let (receiver, parameters) = match words {
             _ if method.is_static() => (None, words),
             _ if class == GET_RUNTIME.get(thread)?.class => (GET_RUNTIME.call(thread, &[])?.object(), words),
-            // SAFETY: C passes a handle for the receiver.
-            _ => (Some(unsafe { FromC::from_c(thread, words[0] as Handle) }?), &words[1..]),
+            _ => (Some(FromC::from_c(thread, words[0].as_handle())?), &words[1..]),
         };
-        calls::call(thread, method, receiver, parameters.as_ptr())
+        calls::call(thread, method, receiver, parameters)
     }
 
     #[inline(never)]
-    fn serve(&self, words: [u64; 8]) -> Scalar {
-        let call = |thread| Env::of(thread).serve(|thread| self.call(thread, &words[self.skipped..]));
+    fn serve(&self, words: [Word; 8]) -> Scalar {
+        let call = |_| Env::current().serve(|thread| self.call(thread, &words[self.skipped..]));
         Thread::current().map_or(Value::FAILED, call)
     }
 }
@@ -54,13 +56,12 @@ macro_rules! twins {
     ($($class:literal after $skipped:literal { $($function:ident => $($method:literal)|+,)* })*) => {
         #[cfg(test)]
         pub(super) const ALL: &[Twin] = &[$($(twins!($function $class $skipped $($method)+)),*),*];
-        $($(
+        exported! {$($(
             // None has a floating-point parameter, and words past its last parameter are never looked at.
-            #[unsafe(no_mangle)]
-            extern "C" fn $function(a: u64, b: u64, c: u64, d: u64, e: u64, f: u64, g: u64, h: u64) -> Scalar {
+            extern "C" fn $function(a: Word, b: Word, c: Word, d: Word, e: Word, f: Word, g: Word, h: Word) -> Scalar {
                 const { twins!($function $class $skipped $($method)+) }.serve([a, b, c, d, e, f, g, h])
             }
-        )*)*
+        )*)*}
     };
     ($function:ident $class:literal $skipped:literal $($method:literal)+) => {
         Twin { function: stringify!($function), class: $class, methods: &[$($method),+], skipped: $skipped }

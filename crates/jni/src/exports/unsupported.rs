@@ -2,26 +2,26 @@
 
 use runtime::{Thread, Thrown, exceptions};
 
-use crate::boundary::Env;
+use crate::env::Env;
+use crate::foreign::exported;
 
 pub(super) fn throw(thread: &Thread, function: &str) -> Thrown {
     thread.throw(exceptions::UNSATISFIED_LINK, format_args!("rjvm does not support {function}"))
 }
 
 fn refuse(function: &str) -> usize {
-    Thread::current().map_or(0, |thread| Env::of(thread).serve(|thread| Err::<usize, _>(throw(thread, function))))
+    Thread::current().map_or(0, |_| Env::current().serve(|thread| Err::<usize, _>(throw(thread, function))))
 }
 
 macro_rules! unsupported {
     ($($name:ident)*) => {
         #[cfg(test)]
         pub(super) const ALL: &[&str] = &[$(stringify!($name)),*];
-        $(
-            #[unsafe(no_mangle)]
+        exported! {$(
             extern "C" fn $name() -> usize {
                 refuse(stringify!($name))
             }
-        )*
+        )*}
     };
 }
 

@@ -8,11 +8,18 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
     "java/lang/ClassLoader" { "retrieveDirectives" => directives }
 };
 
-/// The options that name packages, or those that name classes, in command-line order.
-fn scopes(of_packages: bool) -> impl Iterator<Item = (&'static str, bool)> {
+/// What an option names.
+#[derive(Clone, Copy, PartialEq)]
+enum Named {
+    Class,
+    Package,
+}
+
+/// The options of one kind, in command-line order.
+fn scopes(named: Named) -> impl Iterator<Item = (&'static str, bool)> {
     vm().options.scoped_assertions.iter().filter_map(move |(scope, enabled)| {
         let package = scope.strip_suffix("...");
-        (package.is_some() == of_packages).then_some((package.unwrap_or(scope), *enabled))
+        (package.is_some() == (named == Named::Package)).then_some((package.unwrap_or(scope), *enabled))
     })
 }
 
@@ -23,10 +30,11 @@ fn is_enabled(_: &Thread, class: &Class) -> bool {
     if options.scoped_assertions.is_empty() {
         return default;
     }
-    let last_for = |name: &str, of_packages| scopes(of_packages).filter(|scope| scope.0 == name).last();
+    let last_for = |name: &str, named| scopes(named).filter(|scope| scope.0 == name).last();
     let package = runtime::dotted(class.package());
     let mut packages = std::iter::successors(Some(&*package), |name| Some(name.rsplit_once('.')?.0));
-    let scope = last_for(&class.to_string(), false).or_else(|| packages.find_map(|name| last_for(name, true)));
+    let scope =
+        last_for(&class.to_string(), Named::Class).or_else(|| packages.find_map(|name| last_for(name, Named::Package)));
     scope.map_or(default, |(_, enabled)| enabled)
 }
 
@@ -35,10 +43,10 @@ fn directives(thread: &Thread) -> Result<Object> {
     static DIRECTIVES: KnownClass = KnownClass::new("java/lang/AssertionStatusDirectives");
     let directives = thread.construct(DIRECTIVES.get(thread)?, "()V", &[])?;
     let set = |name, value: Value| directives.class().field_named(name).map(|field| directives.set_field(field, value));
-    for (of_packages, names_field, enabled_field) in
-        [(false, "classes", "classEnabled"), (true, "packages", "packageEnabled")]
+    for (named, names_field, enabled_field) in
+        [(Named::Class, "classes", "classEnabled"), (Named::Package, "packages", "packageEnabled")]
     {
-        let (names, enabled): (Vec<_>, Vec<_>) = scopes(of_packages).unzip();
+        let (names, enabled): (Vec<_>, Vec<_>) = scopes(named).unzip();
         let names = names.into_iter().map(|name| thread.new_string(name).map(Some)).collect::<Result<Vec<_>>>()?;
         set(names_field, thread.new_object_array(vm().known().string, &names)?.into());
         set(enabled_field, thread.new_primitive_array(&enabled)?.into());

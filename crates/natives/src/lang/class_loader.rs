@@ -7,7 +7,7 @@ use bridge::objects::direct_buffer;
 use bridge::platform_text::os_string;
 use bridge::{ClassNatives, c_heap, natives, nothing};
 use classfile::mutf8;
-use runtime::{Class, Definition, Hidden, KnownClass, KnownField, Loader, Object, Result, Thread, exceptions, vm};
+use runtime::{Class, Definition, Hidden, KnownClass, Loader, Object, Result, Thread, exceptions, vm};
 
 use super::{class_name, system};
 
@@ -86,14 +86,7 @@ fn define_from_buffer(
     domain: Option<Object>,
     source: Option<String>,
 ) -> Result<&'static Class> {
-    static ADDRESS: KnownField = KnownField::new("java/nio/Buffer", "address");
-    let start = buffer.get::<i64>(ADDRESS.offset(thread)?) + i64::from(offset);
-    let bytes = match length {
-        ..=0 => &[],
-        // SAFETY: the library passes the remaining bytes of a direct buffer, which the argument keeps alive.
-        _ => unsafe { std::slice::from_raw_parts(start as *const u8, length as usize) },
-    };
-    define(thread, loader, name, c_heap::copy_slice(thread, bytes)?, domain, source)
+    define(thread, loader, name, super::unsafe_access::copy_of_buffer(thread, buffer, offset, length)?, domain, source)
 }
 
 #[expect(clippy::too_many_arguments, reason = "they are the Java method's")]

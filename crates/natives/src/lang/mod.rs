@@ -17,7 +17,6 @@ mod services;
 pub(crate) mod system;
 pub(crate) mod thread;
 mod unsafe_access;
-mod unsafe_memory;
 mod unsafe_objects;
 
 pub(crate) const TABLES: &[&[bridge::ClassNatives]] = &[
@@ -25,7 +24,6 @@ pub(crate) const TABLES: &[&[bridge::ClassNatives]] = &[
     system::NATIVES,
     thread::NATIVES,
     unsafe_access::NATIVES,
-    unsafe_memory::NATIVES,
     unsafe_objects::NATIVES,
     class_loader::NATIVES,
     assertions::NATIVES,

@@ -69,10 +69,7 @@ fn set_stream(thread: &Thread, field: &KnownField, stream: Option<Object>) -> Re
 }
 
 pub(crate) fn nano_time(_: &Thread) -> i64 {
-    let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: the pointer is to a `timespec`. `Instant` would hide the origin, which other processes share.
-    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &mut now) };
-    now.tv_sec * 1_000_000_000 + now.tv_nsec
+    os::process::monotonic_time().as_nanos() as i64
 }
 
 pub(super) fn since_epoch() -> Duration {

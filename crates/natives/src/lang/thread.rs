@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bridge::thread_fields::{NEXT_ID, THREAD, is_live, name};
-use bridge::{ClassNatives, lifecycle, natives, nothing, os_thread};
+use bridge::{ClassNatives, lifecycle, natives, nothing};
 use runtime::{KnownClass, Object, Result, Thread, ThreadRef, exceptions};
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
@@ -51,7 +51,7 @@ pub(super) fn duration_of(thread: &Thread, time: i64, unit: fn(u64) -> Duration)
 
 fn set_native_name(thread: &Thread, target: Object) {
     if thread.carrier_object() == Some(target) {
-        os_thread::set_name(&name(thread, target));
+        os::thread::set_name(&name(thread, target));
     }
 }
 

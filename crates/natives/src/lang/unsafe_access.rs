@@ -1,9 +1,10 @@
-//! `Unsafe`'s reads, writes and atomic updates.
+//! `Unsafe`'s reads, writes, atomic updates and blocks of memory.
 
 use std::sync::atomic::Ordering::{self, Acquire, Release, SeqCst};
 use std::sync::atomic::fence;
 
 use bridge::declare::Argument;
+use bridge::errors::unsupported;
 use bridge::{ClassNatives, natives};
 use os::guarded::Integer;
 use runtime::{Fp, Object, Place, Result, Thread, exceptions};
@@ -44,11 +45,22 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
         "loadFence" => |_: &Thread| fence(Acquire),
         "storeFence" => |_: &Thread| fence(Release),
         "fullFence" => |_: &Thread| fence(SeqCst),
+
+        // The library has checked each size, and takes a null address for a failure.
+        "allocateMemory0" => |thread: &Thread, this, size| reallocate(thread, this, 0, size),
+        "reallocateMemory0" => reallocate,
+        "freeMemory0" => free,
+        "setMemory0" => fill,
+        "copyMemory0" => copy,
+        "copySwapMemory0" => copy_swapping,
+        // `UnsafeConstants` tells the library that these are not available.
+        "writeback0" | "writebackPreSync0" | "writebackPostSync0" =>
+            |thread: &Thread| unsupported(thread, "writing back cache lines"),
     }
 };
 
 /// A place that two parameters name, an object and a `long`.
-pub(super) struct At(pub Place);
+struct At(Place);
 
 impl Argument for At {
     const TYPES: &[&str] = &["L", "J"];
@@ -105,7 +117,7 @@ stored! {
 
 /// Throws for an access that found nothing behind a mapped file.
 #[inline]
-pub(super) fn or_fault<T>(thread: &Thread, outcome: Option<T>) -> Result<T> {
+fn or_fault<T>(thread: &Thread, outcome: Option<T>) -> Result<T> {
     outcome.ok_or_else(|| thread.throw(exceptions::INTERNAL, "a fault occurred in an unsafe memory access operation"))
 }
 
@@ -138,4 +150,38 @@ fn exchange_reference(
 ) -> Result<Option<Object>> {
     let found = place.compare_and_exchange_reference(Object::raw_or_null(expected), Object::raw_or_null(new));
     or_fault(thread, found).map(|found| thread.handle(found))
+}
+
+fn reallocate(_: &Thread, _: Object, address: i64, size: i64) -> i64 {
+    // SAFETY: the Java caller promises that the address is null or came from here.
+    unsafe { os::c_abi::reallocate(address as usize, size as usize) as i64 }
+}
+
+fn free(_: &Thread, _: Object, address: i64) {
+    // SAFETY: as in `reallocate`.
+    unsafe { os::c_abi::free(address as usize) }
+}
+
+fn fill(thread: &Thread, _: Object, At(place): At, size: i64, value: i8) -> Result<()> {
+    or_fault(thread, place.fill(size as usize, value as u8))
+}
+
+fn copy(thread: &Thread, _: Object, At(from): At, At(to): At, size: i64) -> Result<()> {
+    or_fault(thread, from.copy_to(to, size as usize))
+}
+
+/// Copies, and reverses the bytes of each element.
+fn copy_swapping(thread: &Thread, _: Object, At(from): At, At(to): At, size: i64, element_size: i64) -> Result<()> {
+    or_fault(thread, from.copy_to(to, size as usize))?;
+    or_fault(thread, to.reverse_each(size as usize, element_size as usize))
+}
+
+/// A copy of `length` bytes of a direct buffer, from `offset` on. The library has checked both.
+pub(super) fn copy_of_buffer(thread: &Thread, buffer: Object, offset: i32, length: i32) -> Result<Vec<u8>> {
+    static ADDRESS: runtime::KnownField = runtime::KnownField::new("java/nio/Buffer", "address");
+    let (start, length) = (ADDRESS.read(thread, buffer)?.bits() as usize + offset as usize, length.max(0) as usize);
+    let mut copy = bridge::c_heap::with_capacity(thread, length)?;
+    copy.resize(length, 0);
+    // SAFETY: the buffer has those bytes, and its handle keeps them mapped.
+    or_fault(thread, unsafe { os::guarded::copy(start, copy.as_mut_ptr() as usize, length) }).map(|()| copy)
 }

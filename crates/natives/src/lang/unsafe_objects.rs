@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bridge::errors::{throw_with_string, unsupported};
-use bridge::members::field_of;
+use bridge::members::{MemberKind, field_of};
 use bridge::objects::allocate_instance;
 use bridge::{ClassNatives, natives, nothing};
 use runtime::{Class, Field, Object, Result, Thread, ThreadRef, exceptions};
@@ -13,10 +13,10 @@ use super::system::since_epoch;
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "jdk/internal/misc/Unsafe" {
         "registerNatives" => nothing,
-        "objectFieldOffset0" => |thread: &Thread, _: Object, field| offset_of(thread, field, false),
-        "staticFieldOffset0" => |thread: &Thread, _: Object, field| offset_of(thread, field, true),
+        "objectFieldOffset0" => |thread: &Thread, _: Object, field| offset_of(thread, field, MemberKind::Instance),
+        "staticFieldOffset0" => |thread: &Thread, _: Object, field| offset_of(thread, field, MemberKind::Static),
         "objectFieldOffset1" => offset_by_name,
-        "staticFieldBase0" => |thread: &Thread, _: Object, field| Ok(reflected(thread, field, true)?.class),
+        "staticFieldBase0" => |thread: &Thread, _: Object, field| Ok(reflected(thread, field, MemberKind::Static)?.class),
         "arrayBaseOffset0" =>
             |thread: &Thread, _: Object, class| element_size(thread, class).map(|_| heap::ARRAY_ELEMENTS_OFFSET as i32),
         "arrayIndexScale0" => |thread: &Thread, _: Object, class| element_size(thread, class),
@@ -32,13 +32,13 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
 };
 
 /// The field behind a `java.lang.reflect.Field`.
-fn reflected(thread: &Thread, field: Object, is_static: bool) -> Result<&'static Field> {
-    let field = Some(field_of(thread, field)?).filter(|field| field.is_static() == is_static);
+fn reflected(thread: &Thread, field: Object, kind: MemberKind) -> Result<&'static Field> {
+    let field = Some(field_of(thread, field)?).filter(|field| field.is_static() == (kind == MemberKind::Static));
     field.ok_or_else(|| thread.throw_optional(exceptions::ILLEGAL_ARGUMENT, None))
 }
 
-fn offset_of(thread: &Thread, field: Object, is_static: bool) -> Result<i64> {
-    reflected(thread, field, is_static).map(|field| field.offset.bytes() as i64)
+fn offset_of(thread: &Thread, field: Object, kind: MemberKind) -> Result<i64> {
+    reflected(thread, field, kind).map(|field| field.offset.bytes() as i64)
 }
 
 fn offset_by_name(thread: &Thread, _: Object, class: &Class, name: Object) -> Result<i64> {
@@ -63,6 +63,6 @@ fn park(thread: &Thread, _: Object, is_absolute: bool, time: i64) {
 }
 
 fn load_average(_: &Thread, _: Object, averages: Object, count: i32) -> i32 {
-    // SAFETY: the call writes no more elements than the array has.
-    averages.with_elements(|all: &mut [f64]| unsafe { libc::getloadavg(all.as_mut_ptr(), count.min(all.len() as i32)) })
+    let wanted = averages.length().min(count.max(0) as usize);
+    averages.with_elements(|all| os::process::load_averages(&mut all[..wanted])).map_or(-1, |filled| filled as i32)
 }

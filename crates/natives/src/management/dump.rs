@@ -71,7 +71,7 @@ fn describe_lock(object: Object) -> String {
 /// Lists each cycle of threads that wait for one another's locks.
 fn describe_deadlocks(thread: &Thread, threads: &[&Thread], text: &mut String) -> std::fmt::Result {
     let name_of = |at: usize| thread.handle(threads[at].carrier_ref()).map_or(String::new(), |it| name(thread, it));
-    for cycle in super::locks::deadlocks(thread, threads, true) {
+    for cycle in super::locks::deadlocks(thread, threads, super::locks::Locks::All) {
         writeln!(text, "Found one Java-level deadlock:\n=============================")?;
         for (&(waiting, lock), &(owner, _)) in cycle.iter().zip(cycle.iter().cycle().skip(1)) {
             let (waiting, lock, owner) = (name_of(waiting), describe_lock(lock), name_of(owner));

@@ -43,10 +43,18 @@ pub(crate) fn wait_of(asking: &Thread, threads: &[&Thread], thread: &Thread) -> 
     Some(Wait { lock, monitor: None, owner })
 }
 
-/// Each cycle of threads that wait for one another's monitors and, if asked, `java.util.concurrent` locks. A thread
+/// Which locks count.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Locks {
+    Monitors,
+    /// Also those of `java.util.concurrent`.
+    All,
+}
+
+/// Each cycle of threads that wait for one another's `locks`. A thread
 /// is given by its position in `threads`, with the lock that the next one holds.
-pub(crate) fn deadlocks(asking: &Thread, threads: &[&Thread], with_parked: bool) -> Vec<Vec<(usize, Object)>> {
-    let counts = |wait: &Wait| wait.monitor.map_or(with_parked, |how| how == MonitorWait::Entering);
+pub(crate) fn deadlocks(asking: &Thread, threads: &[&Thread], locks: Locks) -> Vec<Vec<(usize, Object)>> {
+    let counts = |wait: &Wait| wait.monitor.map_or(locks == Locks::All, |how| how == MonitorWait::Entering);
     let edge = |thread| wait_of(asking, threads, thread).filter(counts).and_then(|wait| Some((wait.owner?, wait.lock)));
     let edges: Vec<_> = threads.iter().copied().map(edge).collect();
     // A cycle is found from its oldest thread.

@@ -9,7 +9,7 @@ use bridge::thread_fields::{THREAD, id, is_live, status};
 use bridge::{ClassNatives, c_heap, lifecycle, natives};
 use runtime::{Activation, Fp, KnownClass, Map, Object, Result, Statistics, Thread, Value, exceptions, vm};
 
-use super::locks::{self, Wait};
+use super::locks::{self, Locks, Wait};
 use crate::lang::thread::thread_array;
 use crate::reflect::stack_trace::Snapshot;
 
@@ -49,24 +49,17 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
         "getTotalThreadAllocatedMemory" => |thread: &Thread| thread.allocated_by_all() as i64,
         "getThreadInfo1" => fill_infos,
         "dumpThreads0" => infos,
-        "findMonitorDeadlockedThreads0" => |thread: &Thread| deadlocked(thread, false),
-        "findDeadlockedThreads0" => |thread: &Thread| deadlocked(thread, true),
+        "findMonitorDeadlockedThreads0" => |thread: &Thread| deadlocked(thread, Locks::Monitors),
+        "findDeadlockedThreads0" => |thread: &Thread| deadlocked(thread, Locks::All),
     }
 };
 
-fn read_clock(clock: libc::clockid_t) -> Option<i64> {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: the call only writes `time`.
-    (unsafe { libc::clock_gettime(clock, &mut time) } == 0).then_some(time.tv_sec * 1_000_000_000 + time.tv_nsec)
-}
-
 fn total_time(statistics: Statistics) -> Option<i64> {
-    statistics.cpu_clock.map_or(Some(0), read_clock)
+    statistics.cpu_clock.map_or(Some(0), |clock| Some(clock.total_time()?.as_nanos() as i64))
 }
 
-/// On Linux, the two lowest bits of a CPU clock say what it counts, and 1 is the time in user mode.
 fn user_time(statistics: Statistics) -> Option<i64> {
-    statistics.cpu_clock.map_or(Some(0), |clock| read_clock(clock & !3 | 1))
+    statistics.cpu_clock.map_or(Some(0), |clock| Some(clock.user_time()?.as_nanos() as i64))
 }
 
 fn allocated(statistics: Statistics) -> Option<i64> {
@@ -98,9 +91,9 @@ fn measure_all(thread: &Thread, ids: Object, result: Object, figure: fn(Statisti
     }
 }
 
-fn deadlocked(thread: &Thread, with_parked: bool) -> Result<Option<Object>> {
+fn deadlocked(thread: &Thread, locks: Locks) -> Result<Option<Object>> {
     let objects: Vec<_> = thread.stop_the_world(|threads| {
-        let cycles = locks::deadlocks(thread, threads, with_parked);
+        let cycles = locks::deadlocks(thread, threads, locks);
         cycles.into_iter().flatten().map(|(at, _)| thread.handle(threads[at].carrier_ref())).collect()
     });
     (!objects.is_empty()).then(|| thread.new_object_array(THREAD.get(thread)?, &objects)).transpose()

@@ -2,6 +2,8 @@
 //! them. The walked frames lie below the call, so they stay as they are throughout.
 
 use std::cell::RefCell;
+use std::mem::ManuallyDrop;
+use std::rc::Rc;
 
 use bridge::errors::unsupported;
 use bridge::{ClassNatives, c_heap, natives};
@@ -52,13 +54,14 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
         },
         "fetchStackFrames(JJII[Ljava/lang/Object;)I" =>
             |thread: &Thread, _: Object, mode: i64, anchor, size, start, array| {
-                Batch { mode, size, start, array }.fill(thread, walk_at(anchor))
+                Batch { mode, size, start, array }.fill(thread, &*walk_at(thread, anchor)?)
             },
         "fetchStackFrames" => |thread: &Thread, _: Object, mode: i32, anchor, _: i32, size, start, array| {
-            Ok(Batch { mode: mode.into(), size, start, array }.fill(thread, walk_at(anchor))? - start)
+            Ok(Batch { mode: mode.into(), size, start, array }.fill(thread, &*walk_at(thread, anchor)?)? - start)
         },
         "setContinuation" => |thread: &Thread, _: Object, anchor, _: Object, continuation| {
-            parked_frames(thread, continuation).map(|frames| _ = walk_at(anchor).replace(frames))
+            *walk_at(thread, anchor)?.borrow_mut() = parked_frames(thread, continuation)?;
+            Ok(())
         },
     }
     "java/lang/StackFrameInfo" { "expandStackFrameInfo" => expand_frame }
@@ -68,10 +71,30 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
 /// The frames that a walk has not yet handed out.
 type Remaining = Box<dyn Iterator<Item = (&'static Method, Bci)>>;
 
-/// The walk that the library knows by `anchor`.
-fn walk_at(anchor: i64) -> &'static RefCell<Remaining> {
-    // SAFETY: `walk` gave out the address, and the library uses it only on that thread until `doStackWalk` returns.
-    unsafe { &*(anchor as *const RefCell<Remaining>) }
+type Walk = Rc<RefCell<Remaining>>;
+
+thread_local! {
+    /// The thread's walks, innermost last. The library knows each by its *anchor*: its position, counted from 1.
+    ///
+    /// The list has memory only during a walk, and no destructor, since C code may call Java while its thread ends.
+    static WALKS: ManuallyDrop<RefCell<Vec<Walk>>> = const { ManuallyDrop::new(RefCell::new(Vec::new())) };
+}
+
+/// Runs `work` with the anchor of `walk`.
+fn with_anchor<T>(walk: Walk, work: impl FnOnce(i64) -> T) -> T {
+    WALKS.with(|walks| {
+        walks.borrow_mut().push(walk);
+        let anchor = walks.borrow().len() as i64;
+        let result = work(anchor);
+        walks.borrow_mut().pop();
+        walks.borrow_mut().shrink_to_fit();
+        result
+    })
+}
+
+fn walk_at(thread: &Thread, anchor: i64) -> Result<Walk> {
+    let walk = WALKS.with(|walks| walks.borrow().get((anchor as usize).wrapping_sub(1)).cloned());
+    walk.ok_or_else(|| thread.throw(exceptions::INTERNAL, "the stack walk has ended"))
 }
 
 fn has_class_frames() -> bool {
@@ -124,12 +147,13 @@ fn walk(
         return Err(unsupported(thread, "LiveStackFrame"));
     }
     let frames = continuation.map_or_else(|| running_frames(thread, scope), |parked| parked_frames(thread, parked))?;
-    let remaining: RefCell<Remaining> = RefCell::new(Box::new(frames.skip(skip as usize)));
+    let remaining: Walk = Rc::new(RefCell::new(Box::new(frames.skip(skip as usize))));
     let end = batch.fill(thread, &remaining)?;
     let size = if has_class_frames() { end - batch.start } else { batch.size };
-    let anchor = &raw const remaining as i64;
-    DO_STACK_WALK
-        .call(thread, &[walker.into(), anchor.into(), skip.into(), size.into(), batch.start.into(), end.into()])
+    with_anchor(remaining, |anchor| {
+        DO_STACK_WALK
+            .call(thread, &[walker.into(), anchor.into(), skip.into(), size.into(), batch.start.into(), end.into()])
+    })
 }
 
 /// The library's request for some frames.

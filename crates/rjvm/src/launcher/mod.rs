@@ -73,7 +73,7 @@ pub fn launch(mut command: CommandLine, jdk: Jdk) -> Result<Infallible, Box<dyn 
         main_class::print_hints();
         SESSION.get().inspect(|session| session.finish(status));
     });
-    bridge::os_thread::tune_allocator();
+    os::process::tune_allocator();
     // The size of the first thread's stack is not ours to choose.
     let main = thread::Builder::new().name("main".to_owned()).stack_size(options.stack_size + NATIVE_STACK_SIZE);
     let main = main.spawn(move || boot_and_run(&command, options, jdk));

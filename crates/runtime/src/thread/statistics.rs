@@ -2,13 +2,15 @@
 
 use std::time::{Duration, Instant};
 
+use os::thread::CpuClock;
+
 use super::{Thread, ThreadStatus};
 
 /// Counters of one thread. Others read them only while it is stopped.
 #[derive(Clone, Copy, Default)]
 pub struct Statistics {
     /// The OS's clock of the thread's CPU time, once the thread runs.
-    pub cpu_clock: Option<libc::clockid_t>,
+    pub cpu_clock: Option<CpuClock>,
     /// Its waits to enter a monitor.
     pub blocked: Waits,
     /// Its waits in `wait`, `sleep` and `park`.
@@ -48,10 +50,7 @@ impl Statistics {
     }
 
     pub(super) fn of_calling_thread() -> Self {
-        let mut clock = 0;
-        // SAFETY: the call only writes `clock`.
-        let has_clock = unsafe { libc::pthread_getcpuclockid(libc::pthread_self(), &mut clock) } == 0;
-        Self { cpu_clock: has_clock.then_some(clock), ..Self::default() }
+        Self { cpu_clock: CpuClock::current(), ..Self::default() }
     }
 }
 

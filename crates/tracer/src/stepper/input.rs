@@ -1,5 +1,6 @@
 //! The program's standard input, which the stepper fills so that it can keep the real one for commands.
 
+use os::terminal::{self, StandardStream};
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Write};
 use std::os::fd::AsFd;
@@ -17,14 +18,14 @@ impl ProgramInput {
     pub fn new() -> io::Result<ProgramInput> {
         let (reader, writer) = io::pipe()?;
         // A write to a full pipe would wait for the program, which may be waiting for the user.
-        rustix::io::ioctl_fionbio(&writer, true)?;
+        terminal::never_block(&writer)?;
         Ok(ProgramInput { reader, writer: Some(writer), unwritten: Vec::new(), has_ended: false })
     }
 
     /// Becomes the process's standard input, and hands back the real one.
     pub fn replace_stdin(&self) -> io::Result<File> {
         let real = io::stdin().as_fd().try_clone_to_owned()?;
-        rustix::stdio::dup2_stdin(&self.reader)?;
+        StandardStream::Input.redirect(&self.reader)?;
         Ok(real.into())
     }
 
@@ -53,6 +54,6 @@ impl ProgramInput {
 
     /// Whether a read would have to wait for the user.
     pub fn is_dry(&self) -> bool {
-        self.writer.is_some() && rustix::io::ioctl_fionread(&self.reader) == Ok(0)
+        self.writer.is_some() && terminal::unread_bytes(&self.reader).is_ok_and(|count| count == 0)
     }
 }

@@ -1,20 +1,17 @@
 //! Which runs can share a snapshot.
 
-use std::ffi::{CStr, OsStr, OsString};
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use classloader::Jdk;
 use natives::processor_count;
+use os::process::EXECUTABLE;
 use runtime::{LogTopic, Options};
 
 use super::process_state::PERSONAL_PROPERTIES;
 use super::store::file_identity;
-
-/// The running executable, even if it has been replaced since.
-pub(super) const EXECUTABLE: &str = "/proc/self/exe";
 
 /// A smaller heap is left to the program alone.
 const SMALLEST_HEAP: usize = 8 << 20;
@@ -128,16 +125,6 @@ impl Key {
 
 /// The locales from which `libjava` will derive the language and the encodings.
 fn locale() -> Vec<(&'static str, OsString)> {
-    // SAFETY: no other thread runs yet, and each name is copied before the next call. `libjava` does the same later.
-    let set = |category, name| unsafe {
-        let result = libc::setlocale(category, name);
-        (!result.is_null()).then(|| OsStr::from_bytes(CStr::from_ptr(result).to_bytes()).to_owned())
-    };
-    set(libc::LC_ALL, c"".as_ptr());
-    let variables = [
-        ("LC_CTYPE", set(libc::LC_CTYPE, std::ptr::null())),
-        ("LC_MESSAGES", set(libc::LC_MESSAGES, std::ptr::null())),
-        ("LOCPATH", std::env::var_os("LOCPATH")),
-    ];
-    variables.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+    let search_path = std::env::var_os("LOCPATH").map(|path| ("LOCPATH", path));
+    os::process::locale_names().into_iter().chain(search_path).collect()
 }

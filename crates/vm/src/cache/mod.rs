@@ -38,14 +38,14 @@ pub(crate) struct Saved {
     pub library: Option<Suspended>,
 }
 
-/// Maps the snapshot that suits this run, if there is one. Returns it with the size of its heap.
-pub(crate) fn restore(options: &Options, jdk: &Jdk) -> Option<(&'static Saved, usize)> {
+/// Maps the snapshot that suits this run, if there is one. Returns it with its heap.
+pub(crate) fn restore(options: &Options, jdk: &Jdk) -> Option<(&'static Saved, std::io::Result<heap::Heap>)> {
     let furthest = Stage::furthest_for(options)?;
     let store = Store::of_user()?;
     for stage in [Stage::Booted, Stage::Loaded].into_iter().filter(|&stage| stage <= furthest) {
         let key = Key::new(stage, options, jdk)?;
         match store.look_up(&key) {
-            Lookup::Found(snapshot) => return snapshot.map(),
+            Lookup::Found(snapshot) => return snapshot.map(options.heap()),
             Lookup::Refused => {}
             Lookup::Missing => {
                 WANTED.get_or_init(|| (store, key));

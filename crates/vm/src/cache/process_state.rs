@@ -59,7 +59,7 @@ const PURE_CLASSES: [&[u8]; 4] =
     [b"java/lang/Double", b"java/lang/Float", b"java/lang/StrictMath", b"java/io/FileOutputStream"];
 
 /// The objects that [`Suspended::resume`] works on, each held as an `R`.
-pub(crate) struct Library<R> {
+pub(crate) struct BootedLibrary<R> {
     main_thread: R,
     /// The threads that class initialisers started, and the first phase will not.
     waiting_threads: Vec<R>,
@@ -70,7 +70,7 @@ pub(crate) struct Library<R> {
 }
 
 /// A library in a snapshot.
-pub(crate) type Suspended = Library<Ref>;
+pub(crate) type Suspended = BootedLibrary<Ref>;
 
 pub(super) fn use_placeholders(options: &mut Options) {
     PERSONAL_PROPERTIES.iter().for_each(|name| options.set_property(name, PLACEHOLDER));
@@ -103,9 +103,9 @@ fn read_unavoidable_properties(thread: &Thread) -> Result<()> {
     Ok(())
 }
 
-impl<R> Library<R> {
-    fn map<S>(&self, convert: impl Fn(&R) -> S) -> Library<S> {
-        Library {
+impl<R> BootedLibrary<R> {
+    fn map<S>(&self, convert: impl Fn(&R) -> S) -> BootedLibrary<S> {
+        BootedLibrary {
             main_thread: convert(&self.main_thread),
             waiting_threads: self.waiting_threads.iter().map(&convert).collect(),
             placeholders: self.placeholders.iter().map(&convert).collect(),
@@ -114,7 +114,7 @@ impl<R> Library<R> {
     }
 }
 
-impl Library<Global> {
+impl BootedLibrary<Global> {
     /// The library that has just booted.
     pub(super) fn new(thread: &Thread) -> Result<Self> {
         let mut waiting_threads = lifecycle::take_deferred();
@@ -165,7 +165,7 @@ impl Library<Global> {
     }
 }
 
-impl Library<Object> {
+impl BootedLibrary<Object> {
     fn suspend(&self, thread: &Thread) -> Result<()> {
         let clear = |object: Object, field: &runtime::Field| {
             object.set_field(field, Value::from_bits(thread, Some(field.element.kind()), 0));

@@ -10,10 +10,12 @@ use std::{env, io};
 use bridge::stack_text;
 use classloader::Jdk;
 use heap::CollectionKind;
+use os::process::EXECUTABLE;
+use os::signal::{self, Action, Signal};
 use runtime::{Interpreter, KnownMethod, Method, Options, Thread, Thrown, vm};
 
-use super::key::{EXECUTABLE, Key, Stage};
-use super::process_state::{self, Library};
+use super::key::{Key, Stage};
+use super::process_state::{self, BootedLibrary};
 use super::rehearsal::{Rehearsal, forget_code};
 use super::snapshot::Snapshot;
 use super::store::{Lookup, Store};
@@ -57,12 +59,10 @@ pub fn record_if_asked(interpreter: &'static dyn Interpreter) {
     if arguments.next().is_none_or(|name| name != NAME) {
         return;
     }
-    // SAFETY: nothing here owns a descriptor yet, and the other calls have no preconditions.
-    unsafe {
-        libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0);
-        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
-        libc::alarm(TIME_LIMIT_SECONDS);
-    }
+    // SAFETY: nothing here owns a descriptor yet.
+    unsafe { os::process::close_inherited_files() };
+    Signal::XFSZ.set_action(Action::Ignore);
+    signal::limit_lifetime(TIME_LIMIT_SECONDS);
     let recorded = Key::parse(arguments).and_then(|(stage, options, jdk)| record(stage, options, jdk, interpreter));
     process::exit(recorded.is_none().into())
 }
@@ -75,7 +75,7 @@ fn record(stage: Stage, mut options: Options, jdk: Jdk, interpreter: &'static dy
     let thread = initialization::create_vm(options, jdk, interpreter, None, None).ok()?;
     let saved = prepare(thread, stage);
     heap::capture(false);
-    rustix::process::fchdir(io::stdin()).ok()?;
+    os::files::enter_standard_input().ok()?;
     let store = Store::here();
     let stored = match saved {
         Ok(saved) => {
@@ -91,7 +91,7 @@ fn record(stage: Stage, mut options: Options, jdk: Jdk, interpreter: &'static dy
 /// Brings the VM to the state that is saved.
 fn prepare(thread: &'static Thread, stage: Stage) -> Result<&'static Saved, Refusal> {
     runtime::Known::load(thread)?;
-    let boot = || thread.scope(|| initialization::initialize_library(thread).and_then(|_| Library::new(thread)));
+    let boot = || thread.scope(|| initialization::initialize_library(thread).and_then(|_| BootedLibrary::new(thread)));
     let library = (stage == Stage::Booted).then(boot).transpose()?;
     let rehearse = |method| {
         Rehearsal::start(thread, || {
@@ -119,6 +119,6 @@ fn prepare(thread: &'static Thread, stage: Stage) -> Result<&'static Saved, Refu
     let methods = common.methods().chain(all.methods()).chain(called_here);
     methods.filter(is_called_again).for_each(|method| vm().hooks.interpreter.prepare(method));
 
-    let library = library.map(Library::into_saved).transpose()?;
+    let library = library.map(BootedLibrary::into_saved).transpose()?;
     Ok(Box::leak(Box::new(Saved { universe: vm().universe, library })))
 }

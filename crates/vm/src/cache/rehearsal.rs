@@ -37,24 +37,17 @@ impl Rehearsal {
     pub fn start(thread: &Thread, work: impl FnOnce() -> Result<()>) -> std::result::Result<Self, Refusal> {
         let failed = |error| Refusal::Because(format!("no rehearsal: {error}"));
         let (reader, mut writer) = io::pipe().map_err(failed)?;
-        // SAFETY: there is no other thread whose locks the copy could wait for.
-        match unsafe { libc::fork() } {
-            ..0 => return Err(failed(io::Error::last_os_error())),
-            1.. => return Ok(Self(reader)),
-            0 => drop(reader),
-        }
-        // SAFETY: the copy gives up the store's lock, on which nothing else here relies.
-        unsafe {
-            libc::dup2(libc::STDOUT_FILENO, libc::STDIN_FILENO);
-            libc::alarm(TIME_LIMIT_SECONDS);
-        }
-        heap::capture(false);
-        bridge::lifecycle::allow_starts();
-        forget_code();
-        let report = work().map_or_else(|_| stack_text::take_exception_text(thread).into_bytes(), |()| report());
-        _ = writer.write_all(&report);
-        // SAFETY: the call has no preconditions.
-        unsafe { libc::_exit(0) }
+        let rehearse = || {
+            // The copy gives up the store's lock.
+            _ = os::terminal::StandardStream::Input.redirect(io::stdout());
+            os::signal::limit_lifetime(TIME_LIMIT_SECONDS);
+            heap::capture(false);
+            bridge::lifecycle::allow_starts();
+            forget_code();
+            let report = work().map_or_else(|_| stack_text::take_exception_text(thread).into_bytes(), |()| report());
+            _ = writer.write_all(&report);
+        };
+        os::process::run_in_copy(rehearse).map(|()| Self(reader)).map_err(failed)
     }
 
     /// Waits for the report, and loads, links and resolves as it says.

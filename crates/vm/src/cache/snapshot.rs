@@ -3,16 +3,15 @@
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::ops::Range;
-use std::os::fd::AsRawFd;
 
 use byteorder::{NativeEndian, ReadBytesExt};
 use heap::addresses::{METASPACE_BASE, OLD_BASE};
-use heap::metaspace;
+use heap::{Heap, metaspace};
+use os::memory::{Region, page_size};
 
 use super::Saved;
 
-const PAGE_SIZE: usize = 4096;
-
+/// Reads of metadata are so scattered that nearly all of it would become resident, unless it is mapped in stripes.
 /// This size costs a run nearly 2 ms and saves it 4.5 MB. 16 KiB would cost 1 ms more to save another 1 MB.
 const STRIPE: usize = 24 << 10;
 
@@ -27,16 +26,7 @@ pub(super) struct Snapshot {
 }
 
 fn in_pages(bytes: usize) -> usize {
-    bytes.next_multiple_of(PAGE_SIZE)
-}
-
-/// A read makes the kernel map the 64 KiB of a file around it, but never past the end of a mapping. Reads of metadata
-/// are so scattered that nearly all of it would become resident, so this cuts the mapping into smaller ones.
-fn limit_fault_around(mapping: Range<usize>) {
-    for start in mapping.clone().step_by(2 * STRIPE).filter(|start| start + STRIPE <= mapping.end) {
-        // SAFETY: the advice only leaves these pages out of core dumps, which sets them apart from their neighbours.
-        unsafe { libc::madvise(start as _, STRIPE, libc::MADV_DONTDUMP) };
-    }
+    bytes.next_multiple_of(page_size())
 }
 
 impl Snapshot {
@@ -49,7 +39,7 @@ impl Snapshot {
         let numbers = [std::ptr::from_ref(saved).addr(), ranges[0].len(), ranges[1].len()];
         let mut header = digest.to_ne_bytes().to_vec();
         header.extend(numbers.into_iter().flat_map(|number| (number as u64).to_ne_bytes()));
-        header.resize(PAGE_SIZE - size_of::<u32>(), 0);
+        header.resize(page_size() - size_of::<u32>(), 0);
         // SAFETY: the caller's promise; memory is mapped in whole pages.
         let pages =
             |range: Range<usize>| unsafe { std::slice::from_raw_parts(range.start as _, in_pages(range.len())) };
@@ -71,7 +61,7 @@ impl Snapshot {
         let mut number = || header.read_u64::<NativeEndian>().ok().map(|number| number as usize);
         let (saved, metaspace_bytes, heap_bytes) = (number()?, number()?, number()?);
         let is_whole = metaspace_bytes.max(heap_bytes) as u64 <= length
-            && (PAGE_SIZE + in_pages(metaspace_bytes) + in_pages(heap_bytes)) as u64 == length;
+            && (page_size() + in_pages(metaspace_bytes) + in_pages(heap_bytes)) as u64 == length;
         (recorded_for == digest && is_whole).then_some(Self { file, checksum, saved, metaspace_bytes, heap_bytes })
     }
 
@@ -86,30 +76,16 @@ impl Snapshot {
         checksum.finalize() == self.checksum
     }
 
-    /// Makes the snapshot this process's metaspace, and maps its heap for `Heap::adopt`, whose size it returns.
-    /// The file is intact, and nothing has been allocated in either.
-    pub fn map(self) -> Option<(&'static Saved, usize)> {
-        let map = |address: usize, bytes: usize, offset: usize| {
-            let (protection, flags) =
-                (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_FIXED_NOREPLACE);
-            // SAFETY: the call fails rather than replace another mapping.
-            unsafe {
-                libc::mmap(address as _, bytes, protection, flags, self.file.as_raw_fd(), offset as _) == address as _
-            }
-        };
-        if !map(METASPACE_BASE, self.metaspace_bytes, PAGE_SIZE) {
-            return None;
-        }
-        if !map(OLD_BASE, self.heap_bytes, PAGE_SIZE + in_pages(self.metaspace_bytes)) {
-            // SAFETY: the mapping was just made, and nothing uses it.
-            unsafe { libc::munmap(METASPACE_BASE as _, self.metaspace_bytes) };
-            return None;
-        }
-        limit_fault_around(METASPACE_BASE..METASPACE_BASE + self.metaspace_bytes);
-        // SAFETY: this very executable wrote the file from a metaspace that had a `Saved` there.
+    /// Makes the snapshot this process's metaspace and heap. The file is intact, and nothing has been allocated in either.
+    pub fn map(self, options: heap::Options) -> Option<(&'static Saved, io::Result<Heap>)> {
+        let metadata = Region::from_file(METASPACE_BASE, self.metaspace_bytes, &self.file, page_size()).ok()?;
+        let heap_offset = page_size() + in_pages(self.metaspace_bytes);
+        let objects = Region::from_file(OLD_BASE, self.heap_bytes, &self.file, heap_offset).ok()?;
+        metadata.limit_read_ahead(STRIPE);
+        // SAFETY: this very executable wrote the file, from a metaspace that had a `Saved` there and from its heap.
         unsafe {
-            metaspace::adopt(self.metaspace_bytes);
-            Some((&*(self.saved as *const Saved), self.heap_bytes))
+            metaspace::adopt(metadata);
+            Some((&*(self.saved as *const Saved), Heap::adopt(options, objects, self.heap_bytes)))
         }
     }
 }

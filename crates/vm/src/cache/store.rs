@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{env, io};
 
+use os::files::{self, is_the_users};
+
 use super::key::Key;
 use super::snapshot::Snapshot;
 
@@ -43,11 +45,6 @@ pub(super) enum Lookup {
 pub(super) fn file_identity(metadata: &Metadata) -> String {
     let (changed, modified) = ((metadata.ctime(), metadata.ctime_nsec()), metadata.mtime());
     format!("{}-{}-{modified}-{}.{}", metadata.ino(), metadata.len(), changed.0, changed.1)
-}
-
-fn is_the_users(metadata: &Metadata) -> bool {
-    // SAFETY: the call has no preconditions.
-    metadata.uid() == unsafe { libc::geteuid() }
 }
 
 /// Whether the file system's clock has ticked since the last change, so that another one would show.
@@ -84,8 +81,7 @@ impl Store {
     }
 
     fn open(&self, key: &Key) -> Option<Snapshot> {
-        let flags = libc::O_NOFOLLOW | libc::O_NONBLOCK;
-        let file = OpenOptions::new().read(true).custom_flags(flags).open(self.path(key, SNAPSHOT)).ok()?;
+        let file = files::open_plain(&self.path(key, SNAPSHOT)).ok()?;
         let is_private = |metadata: &Metadata| is_the_users(metadata) && metadata.mode() & 0o022 == 0;
         let metadata = file.metadata().ok().filter(|metadata| metadata.is_file() && is_private(metadata))?;
         let snapshot = Snapshot::open(file, metadata.len(), key.digest)?;
@@ -112,9 +108,8 @@ impl Store {
         }
         DirBuilder::new().recursive(true).mode(0o700).create(&self.0)?;
         let directory = File::open(&self.0)?;
-        rustix::fs::access(&self.0, rustix::fs::Access::WRITE_OK)?;
-        let disk = rustix::fs::fstatvfs(&directory)?;
-        if disk.f_bavail.saturating_mul(disk.f_frsize) < ROOM_TO_RECORD {
+        files::check_writable(&self.0)?;
+        if files::free_space(&directory)? < ROOM_TO_RECORD {
             return Err(io::ErrorKind::StorageFull.into());
         }
         directory.try_lock()?;

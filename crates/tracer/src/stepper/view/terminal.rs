@@ -1,16 +1,13 @@
 //! Borrows the terminal for the view and gives it back.
 
+use os::terminal::{self, Settings, StandardStream};
 use parking_lot::Mutex;
 use ratatui::backend::{Backend, TermionBackend};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::termion::{event::Key, input::TermRead};
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::fs::{MemfdFlags, memfd_create};
-use rustix::termios::{self, OptionalActions, Termios};
 use std::fs::File;
 use std::io::{self, IsTerminal, Read, Seek, Write};
-use std::os::fd::{AsFd, BorrowedFd};
 use std::time::Duration;
 
 const ENTER: &[u8] = b"\x1b[?1049h\x1b[?25l";
@@ -23,13 +20,11 @@ static BORROWED: Mutex<Option<Borrowed>> = Mutex::new(None);
 
 struct Borrowed {
     screen: File,
-    settings: Termios,
+    settings: Settings,
     /// Takes what the process prints, which would tear the view, until the view closes.
     printed: File,
-    diverted: Vec<Redirect>,
+    diverted: Vec<StandardStream>,
 }
-
-type Redirect = fn(BorrowedFd) -> rustix::io::Result<()>;
 
 /// Closes the stepper's view, if it is open, and prints what the program wrote meanwhile.
 pub fn restore_terminal() {
@@ -38,8 +33,8 @@ pub fn restore_terminal() {
     let Some(Borrowed { mut screen, settings, mut printed, diverted }) = borrowed else { return };
     // The terminal may be gone, and then nobody is left to tell.
     _ = screen.write_all(LEAVE);
-    _ = termios::tcsetattr(&screen, OptionalActions::Now, &settings);
-    diverted.iter().for_each(|redirect| _ = redirect(screen.as_fd()));
+    _ = settings.apply(&screen);
+    diverted.iter().for_each(|stream| _ = stream.redirect(&screen));
     _ = printed.rewind().and_then(|()| io::copy(&mut printed, &mut screen));
 }
 
@@ -54,29 +49,24 @@ pub(super) struct Terminal {
 
 impl Terminal {
     pub fn open(keyboard: File) -> io::Result<Terminal> {
-        // Standard input may have been opened for reading only.
-        let writable = rustix::fs::fcntl_getfl(&keyboard)?.contains(rustix::fs::OFlags::RDWR);
-        let mut screen = if writable { keyboard.try_clone()? } else { File::options().write(true).open("/dev/tty")? };
-        let settings = termios::tcgetattr(&keyboard)?;
-        let printed = File::from(memfd_create("output", MemfdFlags::CLOEXEC)?);
-        let streams: [(bool, Redirect); 2] = [
-            (io::stdout().is_terminal(), |file| rustix::stdio::dup2_stdout(file)),
-            (io::stderr().is_terminal(), |file| rustix::stdio::dup2_stderr(file)),
-        ];
-        let diverted: Vec<_> = streams.into_iter().filter_map(|(shown, redirect)| shown.then_some(redirect)).collect();
-        let mut raw = settings.clone();
-        raw.make_raw();
+        let mut screen = terminal::screen_of(&keyboard)?;
+        let settings = Settings::of(&keyboard)?;
+        let printed = os::files::in_memory()?;
+        let streams =
+            [(io::stdout().is_terminal(), StandardStream::Output), (io::stderr().is_terminal(), StandardStream::Error)];
+        let diverted: Vec<_> = streams.into_iter().filter_map(|(shown, stream)| shown.then_some(stream)).collect();
+        let raw = settings.clone().raw();
         let terminal = Terminal { keyboard, drawn: Buffer::default() };
         let mut borrowed = BORROWED.lock();
         screen.write_all(ENTER)?;
         let borrowed = borrowed.insert(Borrowed { screen, settings, printed, diverted });
-        borrowed.diverted.iter().try_for_each(|redirect| redirect(borrowed.printed.as_fd()))?;
-        termios::tcsetattr(&terminal.keyboard, OptionalActions::Now, &raw)?;
+        borrowed.diverted.iter().try_for_each(|stream| stream.redirect(&borrowed.printed))?;
+        raw.apply(&terminal.keyboard)?;
         Ok(terminal)
     }
 
     pub fn area(&self) -> Rect {
-        let size = termios::tcgetwinsize(&self.keyboard).map(|size| Rect::new(0, 0, size.ws_col, size.ws_row));
+        let size = terminal::size(&self.keyboard).map(|(columns, rows)| Rect::new(0, 0, columns, rows));
         size.ok().filter(|area| !area.is_empty()).unwrap_or(USUAL_SIZE)
     }
 
@@ -98,11 +88,9 @@ impl Terminal {
 
     /// The keys that are pressed within `limit`.
     pub fn keys(&mut self, limit: Duration) -> io::Result<Vec<Key>> {
-        let limit = Timespec::try_from(limit).map_err(io::Error::other)?;
-        match poll(&mut [PollFd::new(&self.keyboard, PollFlags::IN)], Some(&limit)) {
-            Ok(0) | Err(rustix::io::Errno::INTR) => return Ok(Vec::new()),
-            ready => ready?,
-        };
+        if !terminal::wait_for_input(&self.keyboard, limit)? {
+            return Ok(Vec::new());
+        }
         let mut bytes = [0; 4096];
         match self.keyboard.read(&mut bytes)? {
             0 => Err(io::ErrorKind::UnexpectedEof.into()),

@@ -1,40 +1,46 @@
-//! The C calling convention of x86-64 Linux: all that JNI knows of the CPU.
+//! The C calling convention of x86-64 Linux (the System V ABI).
 //!
 //! The first six integers and pointers go in registers, as do the first eight floating-point values. The rest go on
 //! the stack, in order.
 
 use std::mem::{MaybeUninit, transmute};
 
-use classfile::Kind;
-
 const INTEGER_REGISTERS: usize = 6;
 const FLOAT_REGISTERS: usize = 8;
 const REGISTERS: usize = INTEGER_REGISTERS + FLOAT_REGISTERS;
 
-/// A value of any Java type, as a result or a last argument.
+/// A value of any scalar type, as a result or a last argument.
 ///
 /// It travels in one register of each kind, and C code uses the one for the type that it declared. That lets one
 /// function serve as both `GetIntField` and `GetDoubleField`.
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub(crate) struct Scalar {
+pub struct Scalar {
+    /// The integer register.
     pub integer: u64,
+    /// The floating-point register.
     pub float: f64,
 }
 
 impl Scalar {
-    pub(crate) const fn new(bits: u64) -> Self {
+    /// With the same bits in both.
+    pub const fn new(bits: u64) -> Self {
         Self { integer: bits, float: f64::from_bits(bits) }
     }
 }
 
-fn is_float(kind: Kind) -> bool {
-    matches!(kind, Kind::Float | Kind::Double)
+/// The kind of register that an argument travels in, while there is one left.
+#[derive(Clone, Copy)]
+pub enum Register {
+    /// For an integer or a pointer.
+    Integer,
+    /// For a `float` or a `double`.
+    Float,
 }
 
 /// Gives each parameter of a C function its place in [`Arguments`].
 #[derive(Default)]
-pub(crate) struct Places {
+pub struct Places {
     integers: usize,
     floats: usize,
     /// How many words are on the stack.
@@ -42,10 +48,11 @@ pub(crate) struct Places {
 }
 
 impl Places {
-    pub(crate) fn next(&mut self, kind: Kind) -> usize {
-        let (used, first) = match is_float(kind) {
-            true if self.floats < FLOAT_REGISTERS => (&mut self.floats, INTEGER_REGISTERS),
-            false if self.integers < INTEGER_REGISTERS => (&mut self.integers, 0),
+    /// The place of the next parameter.
+    pub fn next(&mut self, register: Register) -> usize {
+        let (used, first) = match register {
+            Register::Float if self.floats < FLOAT_REGISTERS => (&mut self.floats, INTEGER_REGISTERS),
+            Register::Integer if self.integers < INTEGER_REGISTERS => (&mut self.integers, 0),
             _ => (&mut self.stack, REGISTERS),
         };
         *used += 1;
@@ -61,19 +68,22 @@ type Word = MaybeUninit<u64>;
 struct OnStack<const WORDS: usize>([Word; WORDS]);
 
 /// The arguments of a call that has at most `STACK` words on the stack.
-pub(crate) struct Arguments<const STACK: usize> {
+pub struct Arguments<const STACK: usize> {
     registers: [Word; REGISTERS],
     stack: OnStack<STACK>,
 }
 
-impl<const STACK: usize> Arguments<STACK> {
+impl<const STACK: usize> Default for Arguments<STACK> {
     #[inline]
-    pub(crate) fn new() -> Self {
+    fn default() -> Self {
         Self { registers: [Word::uninit(); REGISTERS], stack: OnStack([Word::uninit(); STACK]) }
     }
+}
 
+impl<const STACK: usize> Arguments<STACK> {
+    /// Sets the argument at one of the [`Places`].
     #[inline]
-    pub(crate) fn set(&mut self, place: usize, bits: u64) {
+    pub fn set(&mut self, place: usize, bits: u64) {
         match place.checked_sub(REGISTERS) {
             None => self.registers[place] = Word::new(bits),
             Some(word) => self.stack.0[word] = Word::new(bits),
@@ -85,7 +95,7 @@ impl<const STACK: usize> Arguments<STACK> {
     /// # Safety
     /// `function` is the address of a C function, and each of its parameters has been set.
     #[inline]
-    pub(crate) unsafe fn call(&self, function: usize) -> Scalar {
+    pub unsafe fn call(&self, function: usize) -> Scalar {
         type I = Word;
         type F = MaybeUninit<f64>;
         type Function<Stack> = unsafe extern "C" fn(I, I, I, I, I, I, F, F, F, F, F, F, F, F, Stack) -> Scalar;
@@ -101,7 +111,7 @@ impl<const STACK: usize> Arguments<STACK> {
 /// What a `va_list` points at.
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub(crate) struct VaList {
+pub struct VaList {
     integer_offset: u32,
     float_offset: u32,
     stack: *const u64,
@@ -110,15 +120,15 @@ pub(crate) struct VaList {
 }
 
 impl VaList {
-    /// `va_arg`, as the bits of a value of `kind`.
+    /// `va_arg`, as the bits of an integer, a pointer or a `double`.
     ///
     /// # Safety
     /// The list has another argument, of that kind.
-    pub(crate) unsafe fn next(&mut self, kind: Kind) -> u64 {
+    pub unsafe fn next(&mut self, register: Register) -> u64 {
         let integers_end = 8 * INTEGER_REGISTERS as u32;
-        let (offset, size, end) = match is_float(kind) {
-            true => (&mut self.float_offset, 16, integers_end + 16 * FLOAT_REGISTERS as u32),
-            false => (&mut self.integer_offset, 8, integers_end),
+        let (offset, size, end) = match register {
+            Register::Float => (&mut self.float_offset, 16, integers_end + 16 * FLOAT_REGISTERS as u32),
+            Register::Integer => (&mut self.integer_offset, 8, integers_end),
         };
         let word = if *offset < end {
             self.registers.wrapping_byte_add(std::mem::replace(offset, *offset + size) as usize)
@@ -127,14 +137,14 @@ impl VaList {
             self.stack.wrapping_sub(1)
         };
         // SAFETY: the caller's promise.
-        let bits = unsafe { word.read() };
-        // C passes a variadic `float` as a `double`.
-        if kind == Kind::Float { (f64::from_bits(bits) as f32).to_bits().into() } else { bits }
+        unsafe { word.read() }
     }
 }
 
 /// The body of a naked variadic function, since Rust cannot define those. It gathers what follows its `$fixed`
 /// pointer parameters into a `va_list`, and runs `$call` with the list as one more argument.
+#[macro_export]
+#[doc(hidden)]
 macro_rules! pass_va_list {
     ($fixed:expr, $call:literal, $($operands:tt)*) => {
         std::arch::naked_asm!(
@@ -158,15 +168,19 @@ macro_rules! pass_va_list {
     };
 }
 
-/// A variadic JNI function with `FIXED` parameters, which calls the function at `SLOT` of the table with a `va_list`.
+/// A variadic function with `FIXED` parameters, for a table of functions. It calls the one at `SLOT` with a `va_list`.
+///
+/// # Safety
+/// Only C calls it, and its first argument points at a pointer to the table.
 #[unsafe(naked)]
-pub(crate) unsafe extern "C" fn variadic<const FIXED: usize, const SLOT: usize>() {
+pub unsafe extern "C" fn variadic<const FIXED: usize, const SLOT: usize>() {
     pass_va_list!(FIXED, "mov rax, [rdi]; call [rax + 8 * {slot}]", slot = const SLOT)
 }
 
 /// The body of a naked variadic function that calls `$target`, a function that takes a `va_list`.
+#[macro_export]
 macro_rules! variadic_form_of {
     ($target:path, after $fixed:literal) => {
-        pass_va_list!($fixed, "call {target}", target = sym $target)
+        $crate::pass_va_list!($fixed, "call {target}", target = sym $target)
     };
 }

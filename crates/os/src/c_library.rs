@@ -1,0 +1,143 @@
+//! What only the C library offers: its dynamic linker, its allocator, its locales, and `fork`.
+
+use std::ffi::{CStr, OsStr, OsString, c_char, c_int, c_void};
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::ptr::NonNull;
+
+use crate::c_abi::VaList;
+use crate::processor::keeping_arithmetic;
+
+/// A handle from `dlopen`. C code may hold it as a pointer.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(transparent)]
+pub struct SharedLibrary(std::num::NonZeroUsize);
+
+impl SharedLibrary {
+    /// Loads a library and runs its initialisers, or gives the dynamic linker's message.
+    ///
+    /// # Safety
+    /// The library's code is sound.
+    pub unsafe fn open(path: &CStr) -> Result<Self, String> {
+        // SAFETY: the caller's promise. After a failure, `dlerror` returns this thread's message.
+        unsafe {
+            let handle = keeping_arithmetic(|| libc::dlopen(path.as_ptr(), libc::RTLD_LAZY));
+            (handle as usize).try_into().map(Self).map_err(|_| CStr::from_ptr(libc::dlerror()).to_string_lossy().into())
+        }
+    }
+
+    /// The address of a symbol in `library`, or in any that is global.
+    ///
+    /// # Safety
+    /// The library has not been closed.
+    pub unsafe fn find(library: Option<Self>, symbol: &CStr) -> Option<usize> {
+        let handle = library.map_or(libc::RTLD_DEFAULT, |library| library.0.get() as _);
+        // SAFETY: the caller's promise.
+        Some(unsafe { libc::dlsym(handle, symbol.as_ptr()) } as usize).filter(|&address| address != 0)
+    }
+
+    /// Undoes one [`Self::open`].
+    ///
+    /// # Safety
+    /// Whoever opened the library is done with it.
+    pub unsafe fn close(self) {
+        // SAFETY: the caller's promise.
+        keeping_arithmetic(|| unsafe { libc::dlclose(self.0.get() as _) });
+    }
+}
+
+unsafe extern "C" {
+    /// C's function of this name.
+    pub fn vsnprintf(buffer: *mut c_char, size: usize, format: *const c_char, arguments: *mut VaList) -> c_int;
+    /// C's function of this name.
+    pub fn vfprintf(file: *mut c_void, format: *const c_char, arguments: *mut VaList) -> c_int;
+}
+
+/// `malloc`.
+pub fn allocate(bytes: usize) -> Option<NonNull<u8>> {
+    // SAFETY: the call has no preconditions.
+    NonNull::new(unsafe { libc::malloc(bytes) }.cast())
+}
+
+/// `realloc`, which gives zero for a failure.
+///
+/// # Safety
+/// `address` is zero, or that of a block from here that is not used again unless this fails.
+pub unsafe fn reallocate(address: usize, bytes: usize) -> usize {
+    // SAFETY: the caller's promise.
+    unsafe { libc::realloc(address as _, bytes) as usize }
+}
+
+/// `free`.
+///
+/// # Safety
+/// `address` is zero, or that of a block from here that is not used again.
+pub unsafe fn free(address: usize) {
+    // SAFETY: the caller's promise.
+    unsafe { libc::free(address as _) }
+}
+
+/// To be called before the first thread starts. Under `ulimit -v`, it keeps `malloc` from reserving 64 MiB for each.
+/// Otherwise it has those reservations opened in large steps, not by a system call for every page.
+pub fn tune_allocator() {
+    let is_limited = crate::process::address_space_limit() != usize::MAX;
+    let (setting, value) = if is_limited { (libc::M_ARENA_MAX, 1) } else { (libc::M_TOP_PAD, 4 << 20) };
+    // SAFETY: the call has no preconditions.
+    unsafe { libc::mallopt(setting, value) };
+}
+
+/// The variables `LC_CTYPE` and `LC_MESSAGES` that select the same locales as the whole environment does.
+pub fn locale_names() -> [(&'static str, OsString); 2] {
+    // SAFETY: each name is copied while the locale lasts. That is never freed, so `setlocale` finds its files loaded.
+    unsafe {
+        let locale = libc::newlocale(libc::LC_ALL_MASK, c"".as_ptr(), std::ptr::null_mut());
+        [("LC_CTYPE", libc::LC_CTYPE), ("LC_MESSAGES", libc::LC_MESSAGES)].map(|(variable, category)| {
+            // This item is `NL_LOCALE_NAME(category)`.
+            let name = || CStr::from_ptr(libc::nl_langinfo_l(category << 16 | 0xffff, locale));
+            (variable, OsStr::from_bytes(if locale.is_null() { c"C" } else { name() }.to_bytes()).to_owned())
+        })
+    }
+}
+
+/// Fills in the machine's load over 1, 5 and 15 minutes, and says for how many it could.
+pub fn load_averages(averages: &mut [f64]) -> Option<usize> {
+    // SAFETY: the call writes no more numbers than it is told.
+    unsafe { libc::getloadavg(averages.as_mut_ptr(), averages.len().min(3) as c_int) }.try_into().ok()
+}
+
+pub(crate) fn processors_in_affinity_mask() -> usize {
+    // Linux supports 8,192 processors at most.
+    let mut mask = [0u64; 8192 / 64];
+    // SAFETY: the size is that of the mask.
+    unsafe { libc::sched_getaffinity(0, size_of_val(&mask), mask.as_mut_ptr().cast()) };
+    mask.iter().map(|word| word.count_ones() as usize).sum::<usize>().max(1)
+}
+
+/// Closes every descriptor but the standard streams.
+///
+/// # Safety
+/// Nothing in this process owns one.
+pub unsafe fn close_inherited_files() {
+    // SAFETY: the caller's promise.
+    unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) };
+}
+
+/// Runs `work` in a copy of this process, which then ends, and does not wait for that.
+///
+/// It fails if there is another thread, whose locks the copy could wait for for ever.
+pub fn run_in_copy(work: impl FnOnce()) -> io::Result<()> {
+    if std::fs::read_dir("/proc/self/task")?.count() > 1 {
+        return Err(io::Error::other("the process has several threads"));
+    }
+    // SAFETY: there is one thread, and the copy runs none of the original's destructors or exit handlers.
+    unsafe {
+        match libc::fork() {
+            ..0 => Err(io::Error::last_os_error()),
+            1.. => Ok(()),
+            0 => {
+                work();
+                libc::_exit(0)
+            }
+        }
+    }
+}
