@@ -31,7 +31,7 @@ fn lower(thread: &Thread, bytes: &[u8]) -> Result<()> {
     let class = Loader::of(thread, None).define(thread, bytes.to_vec().into(), definition)?;
     class.mirror(thread)?;
     let methods = || class.methods.iter().filter(|method| method.body().is_some());
-    methods().for_each(interpreter::lower_at_each_tier);
+    methods().for_each(|method| interpreter::lower_at_each_tier(thread, method));
     for index in class.pool().indices() {
         let resolution = match class.pool().tag(index) {
             Some(Tag::Class) => class.resolve_class(thread, index).map(drop),
@@ -42,6 +42,6 @@ fn lower(thread: &Thread, bytes: &[u8]) -> Result<()> {
         };
         _ = resolution.map_err(|_| thread.take_exception());
     }
-    methods().for_each(interpreter::lower_at_each_tier);
+    methods().for_each(|method| interpreter::lower_at_each_tier(thread, method));
     Ok(())
 }

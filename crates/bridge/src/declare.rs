@@ -4,7 +4,7 @@
 //! out trailing ones. A null for a parameter that is not an `Option` is a `NullPointerException`.
 
 use classfile::{FieldType, MethodDescriptor};
-use runtime::{Class, Fp, Loader, Method, Native, Object, Result, Thread, Thrown, Value, exceptions};
+use runtime::{Class, Loader, Method, Native, NativeArguments, Object, Result, Thread, Thrown, Value, exceptions};
 
 /// Lists natives by class. A name may be followed by its descriptor, where the JDKs or overloads differ.
 ///
@@ -96,7 +96,7 @@ pub trait Argument: Sized {
     const SLOTS: u32 = 1;
 
     /// Converts the argument that starts at `slot`.
-    fn read(thread: &Thread, frame: Fp, slot: u32) -> Result<Self>;
+    fn read(thread: &Thread, frame: NativeArguments, slot: u32) -> Result<Self>;
 }
 
 macro_rules! primitive_arguments {
@@ -106,7 +106,7 @@ macro_rules! primitive_arguments {
             const SLOTS: u32 = $slots;
 
             #[inline]
-            fn read(_: &Thread, frame: Fp, slot: u32) -> Result<Self> {
+            fn read(_: &Thread, frame: NativeArguments, slot: u32) -> Result<Self> {
                 Ok($convert(frame.get(slot)))
             }
         }
@@ -163,7 +163,7 @@ impl<T: FromObject> Argument for Option<T> {
     const TYPES: &[&str] = &[T::TYPE];
 
     #[inline]
-    fn read(thread: &Thread, frame: Fp, slot: u32) -> Result<Self> {
+    fn read(thread: &Thread, frame: NativeArguments, slot: u32) -> Result<Self> {
         frame.object(slot).map(|object| T::from_object(thread, object)).transpose()
     }
 }
@@ -172,7 +172,7 @@ impl<T: FromObject> Argument for T {
     const TYPES: &[&str] = &[T::TYPE];
 
     #[inline]
-    fn read(thread: &Thread, frame: Fp, slot: u32) -> Result<Self> {
+    fn read(thread: &Thread, frame: NativeArguments, slot: u32) -> Result<Self> {
         Option::read(thread, frame, slot)?.ok_or_else(|| thread.throw_optional(exceptions::NULL_POINTER, None))
     }
 }
@@ -181,7 +181,7 @@ impl<T: FromObject> Argument for T {
 impl Argument for &'static Loader {
     const TYPES: &'static [&'static str] = &["Ljava/lang/ClassLoader;"];
 
-    fn read(thread: &Thread, frame: Fp, slot: u32) -> Result<Self> {
+    fn read(thread: &Thread, frame: NativeArguments, slot: u32) -> Result<Self> {
         Ok(Loader::of(thread, frame.object(slot)))
     }
 }
@@ -259,7 +259,7 @@ impl<T: Returned> Returned for Result<T> {
 /// A function that can be a native's body.
 pub trait Body<Arguments> {
     /// Calls it with the arguments in `frame`.
-    fn run(self, thread: &Thread, frame: Fp) -> Result<Value>;
+    fn run(self, thread: &Thread, frame: NativeArguments) -> Result<Value>;
 
     /// Its types.
     fn signature(&self) -> Signature;
@@ -269,7 +269,7 @@ macro_rules! bodies {
     () => {
         impl<Function: Fn(&Thread) -> R, R: Returned> Body<()> for Function {
             #[inline]
-            fn run(self, thread: &Thread, _: Fp) -> Result<Value> {
+            fn run(self, thread: &Thread, _: NativeArguments) -> Result<Value> {
                 self(thread).into_value(thread)
             }
 
@@ -284,7 +284,7 @@ macro_rules! bodies {
             Function: Fn(&Thread, $first, $($rest),*) -> R,
         {
             #[inline]
-            fn run(self, thread: &Thread, frame: Fp) -> Result<Value> {
+            fn run(self, thread: &Thread, frame: NativeArguments) -> Result<Value> {
                 let mut next = 0;
                 let mut slot = |slots| {
                     next += slots;

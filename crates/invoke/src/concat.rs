@@ -6,7 +6,7 @@
 //! right. Both methods depend only on the kinds of the arguments, so call sites share them.
 
 use classfile::{AccessFlags, ElementType, FieldType, Kind, MethodDescriptor, Opcode, Tag, mutf8};
-use runtime::{CallSite, Fp, Method, Native, Object, Result, Thread, Value, exceptions, vm};
+use runtime::{CallSite, Method, Native, NativeArguments, Object, Result, Thread, Value, exceptions, vm};
 
 use crate::bootstrap::{Signature, Specifier};
 use crate::spin::{self, OBJECT, STRING, Spinner};
@@ -129,7 +129,7 @@ trait Sink: Send {
 
 /// Follows the recipe, which is in the last of the argument slots.
 #[inline]
-fn follow(frame: Fp, slots: u8, sink: &mut impl Sink) {
+fn follow(frame: NativeArguments, slots: u8, sink: &mut impl Sink) {
     let Some(recipe) = frame.object(u32::from(slots) - 1) else { return };
     // SAFETY: the recipe is a `byte[]`, and it stays in place because a sink cannot reach the thread.
     let mut steps = unsafe { std::slice::from_raw_parts(recipe.element_address(0), recipe.length()) };
@@ -220,7 +220,7 @@ pub(crate) fn native_of(class: &[u8]) -> Option<Native> {
     class.starts_with(CLASS_PREFIX.as_bytes()).then_some(join)
 }
 
-fn join(thread: &Thread, method: &'static Method, frame: Fp) -> Result<Value> {
+fn join(thread: &Thread, method: &'static Method, frame: NativeArguments) -> Result<Value> {
     let known = vm().known();
     let mut measure = Measure { characters: 0, is_latin1: true, has_empty_part: false };
     follow(frame, method.parameter_slots, &mut measure);

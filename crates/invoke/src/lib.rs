@@ -23,6 +23,7 @@ use classfile::{ConstantIndex, MemberRef, ReferenceKind};
 use runtime::{CallSite, Class, Method, Native, Result, Thread, Thrown, exceptions};
 
 pub use bootstrap::make_constant;
+pub use member_name::resolved_method_in;
 pub use polymorphic::link_polymorphic;
 
 /// The body of a native method that no table can list by name.

@@ -76,6 +76,13 @@ pub fn method_in(thread: &Thread, member: Object) -> Result<&'static Method> {
     method_in_target(thread, required(thread, &METHOD, member)?)
 }
 
+/// The method of a `MemberName`, if that has been resolved. It does not throw, so the optimiser can ask.
+pub fn resolved_method_in(thread: &Thread, member: Object) -> Option<&'static Method> {
+    let target = METHOD.read(thread, member).ok()?.object()?;
+    TARGET_HOLDER.read(thread, target).ok()?.object()?;
+    method_in_target(thread, target).ok()
+}
+
 fn required(thread: &Thread, field: &KnownField, object: Object) -> Result<Object> {
     field.read(thread, object)?.object().ok_or_else(|| thread.throw(exceptions::ILLEGAL_ARGUMENT, "nothing to resolve"))
 }
@@ -292,5 +299,6 @@ fn details(thread: &Thread, member: Object) -> Result<Object> {
 fn set_target(thread: &Thread, site: Object, target: Option<Object>) -> Result<()> {
     SITE_TARGET.write(thread, site, target)?;
     std::sync::atomic::fence(std::sync::atomic::Ordering::SeqCst);
+    runtime::Assumption::same_target_if_made(site).inspect(|assumption| assumption.revoke(thread));
     Ok(())
 }

@@ -13,7 +13,7 @@ _rjvm() {
     if [[ $previous == --trace-format ]]; then
         words='text json'
     elif [[ $current == -* ]]; then
-        words='--trace --trace-file --trace-format --step --replay --source-path --method --inspect --explain
+        words='--trace --trace-file --trace-format --step --replay --print-lowered --source-path --method --inspect --explain
             --java-home -cp -classpath --class-path -jar --module-path --module -ea -da -Xmx -Xms -Xss
             --enable-preview -verbose:class -verbose:gc --version --help --help-extra --add-modules --limit-modules
             --upgrade-module-path --add-reads --add-exports --add-opens --patch-module --enable-native-access

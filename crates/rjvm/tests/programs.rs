@@ -33,7 +33,7 @@ impl Mode {
             Mode::Stress => {
                 let usual = env::var("RJVM_TEST_STRESS").unwrap_or(DEFAULT_STRESS_INTERVAL.to_owned());
                 format!(
-                    "-XX:StressGCInterval={} -XX:+VerifyHeap -XX:HotThreshold=2",
+                    "-XX:StressGCInterval={} -XX:+VerifyHeap -XX:HotThreshold=2 -Xbatch -XX:+StressLeaving",
                     program.header("stress").unwrap_or(&usual)
                 )
             }

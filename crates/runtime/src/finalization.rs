@@ -1,12 +1,11 @@
 //! Which objects get finalized (JLS §12.6.1): those on which the constructor of `Object` has completed, and clones.
 //!
 //! That constructor is empty, so hot code leaves the call to it out. It may do so in the constructors of a class that
-//! has no finalizable subclass. When the first such subclass is defined, those constructors are lowered again. Frames
-//! that are running the old code can go on: their receivers were made before the subclass existed.
+//! has no finalizable subclass. When the first such subclass is linked, that code is dropped.
 
 use std::sync::atomic::Ordering::SeqCst;
 
-use crate::{Class, KnownMethod, Object, Result, Thread, vm};
+use crate::{Assumption, Class, KnownMethod, Object, Result, Thread};
 
 static REGISTER: KnownMethod = KnownMethod::new("java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V");
 
@@ -25,15 +24,12 @@ pub fn may_construct_finalizable(class: &Class) -> bool {
     is_accessor || class.has_finalizable_subclass.load(SeqCst)
 }
 
-/// Prepares the constructors that instances of a new class will pass through.
-pub(crate) fn note_definition(class: &'static Class) {
-    if !class.is_finalizable() {
-        return;
-    }
-    for above in class.superclasses() {
-        if !above.has_finalizable_subclass.swap(true, SeqCst) {
-            let constructors = above.methods.iter().filter(|method| method.is_constructor());
-            constructors.for_each(|constructor| vm().hooks.interpreter.lower_again(constructor));
+/// Prepares the constructors that instances of a class will pass through.
+pub(crate) fn note_class(thread: &Thread, class: &Class) {
+    if class.is_finalizable() {
+        for above in class.superclasses() {
+            above.has_finalizable_subclass.store(true, SeqCst);
+            Assumption::no_finalizable_subclass(above).revoke(thread);
         }
     }
 }

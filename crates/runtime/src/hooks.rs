@@ -2,22 +2,22 @@
 
 use classfile::ConstantIndex;
 
-use crate::{Class, Fp, Loader, Method, Object, Result, Thread, Value};
+use crate::{Boundary, Class, Code, Loader, Method, NativeArguments, Object, Result, Thread, Value};
 
 /// Runs bytecode.
 pub trait Interpreter: Sync {
-    /// Runs `method` in a new frame above `boundary`, the thread's top frame. The arguments are in the new frame's
-    /// slots, which start at [`Thread::first_frame`]. Returns the bits of the result.
-    fn call(&self, thread: &Thread, boundary: Fp, method: &'static Method) -> Result<u64>;
+    /// Runs `method` in a new frame on `boundary`, which has its arguments. Returns the bits of the result.
+    fn call(&self, thread: &Thread, boundary: &Boundary, method: &'static Method) -> Result<u64>;
 
     /// Gives `method` the code for its first call ahead of that.
     fn prepare(&self, method: &'static Method);
 
-    /// Replaces the hot code of `method`, if it has any, because something that it assumed has stopped being true.
-    fn lower_again(&self, method: &'static Method);
+    /// Rewrites code that has just been dropped, while the world is stopped, so that each frame in it leaves as soon as
+    /// it goes on.
+    fn close(&self, code: &Code);
 
     /// Goes on with frames that were thawed onto `boundary`.
-    fn resume(&self, thread: &Thread, boundary: Fp, resumption: Resumption) -> Result<u64>;
+    fn resume(&self, thread: &Thread, boundary: &Boundary, resumption: Resumption) -> Result<u64>;
 }
 
 /// What the top one of some thawed frames does first.
@@ -31,12 +31,15 @@ pub enum Resumption {
     Entered,
 }
 
-/// The body of a native method. Its arguments are the first slots of `frame`: the receiver, if there is one, and then
-/// the parameters, where a `long` or `double` counts twice. Handles that it makes are freed when it returns.
+/// The body of a native method. Handles that it makes are freed when it returns.
 ///
 /// It returns `Err` without an exception pending only after [`Thread::yield_continuation`]: the frames down to the nearest
 /// boundary are then dropped, and the call that made that boundary ends in the same way.
-pub type Native = fn(thread: &Thread, method: &'static Method, frame: Fp) -> Result<Value>;
+pub type Native = fn(thread: &Thread, method: &'static Method, arguments: NativeArguments) -> Result<Value>;
+
+/// Does in Rust what the bytecode of one of the JDK's methods does, and is called like a [`Native`]. It gives `None`,
+/// before it has had any effect, to leave the work to the bytecode.
+pub type Routine = fn(thread: &Thread, method: &'static Method, arguments: NativeArguments) -> Result<Option<Value>>;
 
 /// What a dynamic call site is linked to.
 pub struct CallSite {
@@ -50,6 +53,10 @@ pub struct CallSite {
 pub trait Platform: Sync {
     /// Finds the body of a native method at its first call, or throws `UnsatisfiedLinkError`.
     fn bind_native(&self, thread: &Thread, method: &'static Method) -> Result<Native>;
+
+    /// The routine for a method of the JDK, if there is one. It is asked whenever the method is lowered or might be
+    /// inlined.
+    fn routine(&self, method: &'static Method) -> Option<Routine>;
 
     /// Links an `invokedynamic` instruction of `class` (JVMS §5.4.3.6).
     fn link_call_site(&self, thread: &Thread, class: &'static Class, index: ConstantIndex) -> Result<CallSite>;
@@ -66,6 +73,9 @@ pub trait Platform: Sync {
 
     /// Makes the value of a `MethodType`, `MethodHandle` or `Dynamic` constant; a primitive comes boxed.
     fn make_constant(&self, thread: &Thread, class: &'static Class, index: ConstantIndex) -> Result<Option<Object>>;
+
+    /// The method that a `java.lang.invoke.MemberName` has been resolved to, if it has been.
+    fn method_of_member(&self, thread: &Thread, member: Object) -> Option<&'static Method>;
 
     /// Loads a class for `loader` without running its `loadClass`, where the result is known to be the same.
     /// `None` leaves it to `loadClass`.

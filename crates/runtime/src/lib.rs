@@ -39,11 +39,14 @@ mod thread;
 mod value;
 mod vm;
 
-pub use class::{Class, Field, Method, Selector, State, package_of};
-pub use code::{Code, CodeParts, Ip, Scope, Site, Tier};
+pub use class::{Body, Class, Field, Method, Selector, State, package_of};
+pub use code::{
+    Assumption, Catch, Code, CodeParts, FrameState, Ip, Location, Mark, MarkKind, Resume, Scope, Site, SlotLinks,
+    SlotSet, Speculation, Start, Tier, VirtualObject,
+};
 pub use exceptions::{Failure, Result, Thrown};
 pub use heap::Ref;
-pub use hooks::{CallSite, Interpreter, Native, Platform, Resumption};
+pub use hooks::{CallSite, Interpreter, Native, Platform, Resumption, Routine};
 pub use known::{Known, KnownClass, KnownField, KnownMethod};
 pub use link::{Definition, Dispatch, Hidden, Link, LinkKey, Resolved, is_linked_by_library};
 pub use loader::Loader;
@@ -55,8 +58,9 @@ pub use options::Options;
 pub use out_of_memory::OutOfMemoryActions;
 pub use pauses::{Pause, Pauses};
 pub use thread::{
-    Activation, Attachment, Event, Fp, Frame, FrameHeader, Frames, FrozenFrames, HEADER_SLOTS, HandleMark,
-    HeldMonitors, MonitorWait, Pinned, Statistics, Thread, ThreadRef, ThreadStatus, Threads,
+    Activation, ActivationId, Attachment, Boundary, Event, Fp, Frame, FrameHeader, Frames, FrozenFrames, HEADER_SLOTS,
+    HandleMark, HeldMonitors, MonitorWait, NativeArguments, Pinned, Registers, Statistics, Thread, ThreadRef,
+    ThreadStatus, Threads,
 };
 pub use value::Value;
 pub use vm::{Hooks, Universe, Vm, vm};

@@ -10,7 +10,8 @@ use crate::{Class, Frame, Method, Object, Thread};
 /// Each call comes on the thread concerned, which may use [`Thread::blocking`] but must not run Java code.
 /// Returns and monitor operations are seen as instructions, or follow from a method's flags.
 pub trait Observer: Sync {
-    /// Whether to be told about `method`, which has bytecode. The answer must not change.
+    /// Whether to be told about `method`, which has bytecode. After the answer has changed,
+    /// [`Method::lower_again`] makes it count.
     fn observes(&self, method: &'static Method) -> bool;
 
     /// A frame has been entered, and holds its arguments. A synchronized method does not have its monitor yet.

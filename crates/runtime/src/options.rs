@@ -19,8 +19,12 @@ pub struct Options {
     pub stack_size: usize,
     /// Collects at every so many allocations, to find references that the collector is not shown.
     pub stress_interval: Option<u32>,
-    /// How often a method is called, or one of its loops turns, before it is lowered as hot.
+    /// How often a method is called before it is optimised. A loop must turn a few times as often.
     pub hot_threshold: u32,
+    /// Whether hot code is made on a thread of its own, where there is a processor for that.
+    pub optimizes_in_background: bool,
+    /// Whether to leave hot code at every chance, and to drop code at random, to test that.
+    pub stress_leaving: bool,
     /// Checks the heap after each collection.
     pub verify_heap: bool,
     /// Whether `System.gc` collects.
@@ -89,6 +93,8 @@ impl Default for Options {
             stack_size: 1 << 20,
             stress_interval: None,
             hot_threshold: 400,
+            optimizes_in_background: true,
+            stress_leaving: false,
             verify_heap: false,
             explicit_gc: true,
             finalization: true,

@@ -62,6 +62,7 @@ pub struct Vm {
     pub pauses: crate::Pauses,
     pub(crate) globals: Globals,
     pub(crate) collector: Collector,
+    pub(crate) dependents: crate::code::Dependents,
     pub(crate) wait_queues: WaitQueues,
     /// Guards each class's step from linked to initialised, and tells waiting threads of it.
     pub(crate) initialization: (Mutex<()>, Condvar),
@@ -154,6 +155,7 @@ impl Vm {
             pauses: Default::default(),
             globals: Globals::default(),
             collector: Collector::default(),
+            dependents: Default::default(),
             wait_queues: WaitQueues::default(),
             initialization: Default::default(),
             // As on HotSpot, a program's identity hashes repeat from run to run. They differ from saved ones.

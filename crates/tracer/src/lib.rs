@@ -29,6 +29,7 @@ mod trace;
 mod value;
 
 pub use event::{Action, Event, Frame, Instruction, Method, Place, Thread, Variable};
+pub use filter::Filter;
 pub use json::FORMAT_VERSION;
 pub use session::{Error, Options, Session};
 pub use step::{Contents, Step};

@@ -7,13 +7,15 @@
 //! - `inference` merges the frames that arrive and repeats until nothing changes. It also knows subroutines.
 //!
 //! [`verify`] picks the driver by the class's version. [`slot_kinds`] runs inference without asking about any
-//! class, which leaves just what a collector or a tracer needs: what kind of value is in each slot.
+//! class, which leaves just what a tracer needs: what kind of value is in each slot. [`Liveness`] runs the other way,
+//! and tells the collector and the optimiser which locals will be read again.
 //!
 //! A type is one word, and saved frames share whatever they have in common, so nothing is allocated for an
 //! instruction and a method with 65,535 locals stays small.
 
 #![forbid(unsafe_code)]
 
+mod blocks;
 mod checking;
 mod constants;
 mod constraints;
@@ -24,6 +26,7 @@ mod frame;
 mod hierarchy;
 mod inference;
 mod library;
+mod liveness;
 mod members;
 mod report;
 mod slot_kinds;
@@ -32,8 +35,10 @@ mod subtyping;
 mod types;
 mod verdict;
 
+pub use blocks::Blocks;
 pub use hierarchy::Hierarchy;
 pub use library::{Library, Unloadable};
+pub use liveness::{LiveLocal, Liveness};
 pub use report::{FrameTypes, VerifyError};
 pub use slot_kinds::{FrameKinds, SlotKind, SlotKinds, slot_kinds};
 pub use verdict::{Failure, MethodTypes, method_types, verify};

@@ -38,6 +38,14 @@ impl Platform for JdkPlatform {
         invoke::make_constant(thread, class, index)
     }
 
+    fn routine(&self, _: &'static Method) -> Option<runtime::Routine> {
+        None
+    }
+
+    fn method_of_member(&self, thread: &Thread, member: Object) -> Option<&'static Method> {
+        invoke::resolved_method_in(thread, member)
+    }
+
     fn load_directly(&self, thread: &Thread, loader: &'static Loader, name: &[u8]) -> Result<Option<&'static Class>> {
         builtin_loaders::load(thread, loader, name)
     }

@@ -1,247 +1,230 @@
 //! Runs the handlers, and does for them whatever is slow: it may allocate, block, throw and run more Java code.
 
+mod leave;
 mod quicken;
+mod stack;
+mod tiers;
 mod unwind;
 
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::Relaxed;
-
-use classfile::{Bci, Instruction};
 use heap::Ref;
 use runtime::{
-    Activation, Class, Fp, Frame, FrameHeader, HEADER_SLOTS, Ip, KnownField, Method, Object, Result, Resumption,
-    Selector, Thread, Thrown, Tier, Value, exceptions, vm,
+    Boundary, Class, Ip, KnownField, MarkKind, Method, Object, Result, Resumption, Thread, Thrown, Tier, Value,
+    exceptions, finalization, vm,
 };
+use steps::{Exit, Slot, Trap};
 
 use crate::lower;
-use crate::machine::{Exit, Form, Machine, Slot};
-use crate::steps::control::slow;
-
-/// What a frame that Rust code called returns to: the destination of its result, and the step that halts.
-static HALT: [AtomicU32; 2] = [const { AtomicU32::new(0) }; 2];
+use leave::Arrival;
+pub(crate) use leave::close;
+use stack::Stack;
 
 static MEMBER_SELECTOR: KnownField = KnownField::new("java/lang/invoke/MemberName", "vmindex");
 
-fn halt() -> Ip {
-    if HALT[1].load(Relaxed) == 0 {
-        HALT[1].store(slow!(Halt).0, Relaxed);
-    }
-    Ip(u32::try_from(HALT[1].as_ptr() as usize).expect("the executable is linked with -no-pie"))
+pub(crate) fn call(thread: &Thread, boundary: &Boundary, method: &'static Method) -> Result<u64> {
+    let stack = Stack::of(thread);
+    stack.push_first_frame(boundary);
+    run(stack, boundary, enter(stack, method))
 }
 
-pub(crate) fn call(thread: &Thread, boundary: Fp, method: &'static Method) -> Result<u64> {
-    let frame = Thread::first_frame(boundary);
-    frame.set_header(FrameHeader { return_to: halt(), entry: Ip::NONE, distance: 1 + HEADER_SLOTS });
-    thread.fp.set(frame);
-    let entered = enter(thread, method);
-    run(thread, boundary, entered)
-}
-
-pub(crate) fn resume(thread: &Thread, boundary: Fp, resumption: Resumption) -> Result<u64> {
-    match resumption {
-        Resumption::Return => finish(operands(thread), 0.into()),
-        Resumption::Throw => return run(thread, boundary, Err(Thrown)),
-        Resumption::Entered => {
-            let mut machine = operands(thread);
-            machine.skip(1);
-            proceed(machine);
-        }
-    }
-    run(thread, boundary, Ok(()))
+pub(crate) fn resume(thread: &Thread, boundary: &Boundary, resumption: Resumption) -> Result<u64> {
+    let stack = Stack::of(thread);
+    let next = stack.top().ip().after_call();
+    let start = match resumption {
+        Resumption::Return => finish(stack, next, Some((stack.result_slot(next), Value::Void))),
+        Resumption::Throw => Err(Thrown),
+        Resumption::Entered => finish(stack, next, None),
+    };
+    run(stack, boundary, start)
 }
 
 /// Runs until the frame above `boundary` returns or throws.
-fn run(thread: &Thread, boundary: Fp, start: Result<()>) -> Result<u64> {
+fn run(stack: Stack, boundary: &Boundary, start: Result<()>) -> Result<u64> {
+    let thread = stack.thread;
     let mark = thread.handle_mark();
     let mut outcome = start.map(|()| None);
     loop {
-        let first = outcome.or_else(|Thrown| unwind::find_handler(thread, boundary).map(|()| None));
+        let first = outcome.or_else(|Thrown| unwind::find_handler(stack, boundary).map(|()| None));
         thread.release_handles(mark);
-        outcome = match Machine::run(thread, first?) {
-            Exit::Halt => return Ok(boundary.get(0)),
-            Exit::Native => call_native(thread).map(|()| None),
-            Exit::Resolve => quicken::quicken(thread),
-            exit => serve(thread, exit).map(|()| None),
+        outcome = match stack.run(first?) {
+            Exit::Halt => return Ok(stack.result_in(boundary)),
+            Exit::Native { result, next } => call_native(stack, result, next).map(|()| None),
+            Exit::Resolve => quicken::quicken(stack),
+            exit => serve(stack, exit).map(|()| None),
         };
     }
 }
 
-/// The machine with its cursor on the first operand of the step that it stopped at.
-fn operands(thread: &Thread) -> Machine<'_> {
-    let mut machine = Machine::restore(thread);
-    machine.skip(1);
-    machine
-}
-
-/// Goes on after a step whose operands have all been read.
-fn proceed(machine: Machine) {
-    machine.thread.ip.set(machine.position());
-}
-
-/// Goes on after a step whose destination is still to be read.
-fn finish(mut machine: Machine, result: Value) {
-    machine.write(result.bits() as i64);
-    machine.thread.accumulators.set((machine.accumulator, machine.double));
-    proceed(machine);
-}
-
-fn top_frame(thread: &Thread) -> Frame {
-    thread.frames().next().expect("a step has stopped")
-}
-
-/// The method that the stopped step comes from, and its instruction.
-fn current_instruction(thread: &Thread) -> (Activation, Instruction<'static>) {
-    let activation = thread.activations().next().expect("a step has stopped");
-    (activation, activation.method.instruction_at(activation.bci))
-}
-
-fn object_operand(machine: &mut Machine) -> Object {
-    machine.thread.handle(machine.read::<Ref, Slot>()).expect("the step has checked for null")
+/// Goes on after a step that the driver has done, with its result if it has one.
+#[inline]
+fn finish(stack: Stack, next: Ip, result: Option<(Slot, Value)>) -> Result<()> {
+    let frame = stack.top();
+    if frame.code().is_dropped() && leave::can_leave(frame) {
+        return leave::leave(stack, Arrival::Normal(Value::Void));
+    }
+    if let Some((slot, value)) = result {
+        stack.write_result(slot, value.bits());
+    }
+    stack.jump(next);
+    Ok(())
 }
 
 #[inline]
-fn call_native(thread: &Thread) -> Result<()> {
-    let machine = operands(thread);
-    let method = machine.fp.header().entry.code().expect("a frame has code").method;
-    let result = method.native(thread)?(thread, method, machine.fp)?;
-    finish(machine, result);
+fn call_native(stack: Stack, result: Slot, next: Ip) -> Result<()> {
+    // A virtual thread that parks here is resumed from the address inside the step.
+    stack.jump(next.within_call());
+    let frame = stack.top();
+    let method = frame.method();
+    if vm().options.stress_leaving {
+        tiers::disturb(stack);
+    }
+    let value = method.native(stack.thread)?(stack.thread, method, frame.arguments())?;
+    stack.write_result(result, value.bits());
+    stack.jump(next);
     Ok(())
 }
 
-fn serve(thread: &Thread, exit: Exit) -> Result<()> {
-    let mut machine = operands(thread);
-    let (upper, lower) = ((machine.accumulator >> 32) as u32, machine.accumulator as u32);
-    // SAFETY: it is used for the exits whose details are the addresses of classes that the frame keeps loaded.
-    let class = |address| unsafe { Class::at(address) };
+fn serve(stack: Stack, exit: Exit) -> Result<()> {
+    let thread = stack.thread;
+    let object = |reference: Ref| thread.handle(reference).expect("the step has checked for null");
     let fail = |failure: runtime::Failure| failure.throw(thread);
     match exit {
-        Exit::Enter => enter(thread, Machine::method(lower))?,
-        Exit::Poll => {
+        Exit::Enter(method) => enter(stack, method),
+        Exit::Poll { next } => {
             thread.poll();
+            if stack.top().code().tier == Tier::Hot && thread.has_stop_request() {
+                return leave::leave(stack, Arrival::Normal(Value::Void));
+            }
             thread.check_stop_request()?;
             // The jump is made here: a frame in the stack's reserve would fail the step's check for ever.
-            proceed(machine.toward(machine.peek(0)));
+            finish(stack, next, None)
         }
-        // SAFETY: the call's word is a selector.
-        Exit::Select => _ = class(upper).select_through(unsafe { Selector::at(lower) }).map_err(fail)?,
-        Exit::SelectMember => {
-            let (method, member) = (Machine::method(upper), thread.handle(Ref::from_bits(lower)));
+        Exit::Select(class, selector) => class.select_through(selector).map(drop).map_err(fail),
+        Exit::SelectMember(member, method) => {
             let selector = method.class.selector(method).map_err(fail)?;
-            member.map_or(Ok(()), |member| MEMBER_SELECTOR.write(thread, member, i64::from(selector.address())))?;
+            MEMBER_SELECTOR.write(thread, object(member), i64::from(selector.address()))
         }
-        Exit::Hot => promote(machine),
-        Exit::NewInstance => {
-            let object = thread.new_instance(machine.class())?;
-            finish(machine, object.into());
+        Exit::CountedDown { counter, next } => {
+            tiers::promote(stack, counter, next);
+            Ok(())
         }
-        Exit::RegisterFinalizer => {
-            runtime::finalization::register(thread, object_operand(&mut machine))?;
-            proceed(machine);
+        Exit::NewInstance { class, result, next } => allocated(stack, thread.new_instance(class), result, next),
+        Exit::NewArray { class, length, result, next } => {
+            let array = thread.array_length(length).and_then(|length| thread.new_array(class, length));
+            allocated(stack, array, result, next)
         }
-        Exit::CheckReceiver => {
-            let interface = machine.class();
-            if let Some(receiver) = thread.handle(machine.read::<Ref, Slot>()) {
-                interface.check_special_receiver(receiver.class()).map_err(fail)?;
+        Exit::NewMultiArray { class, lengths, result, next } => {
+            let lengths: Vec<_> = lengths.iter().map(|slot| stack.top().bits(slot.0) as i32).collect();
+            allocated(stack, thread.new_multi_array(class, &lengths), result, next)
+        }
+        Exit::RegisterFinalizer { object: constructed, next } => {
+            finalization::register(thread, object(constructed))?;
+            finish(stack, next, None)
+        }
+        Exit::MonitorEnter { object: monitor, next } => {
+            stack.jump(next.within_call());
+            thread.enter_monitor_or_yield(object(monitor), stack.top().fp())?;
+            finish(stack, next, None)
+        }
+        Exit::MonitorExit { object: monitor, next } => {
+            let fp = stack.top().fp();
+            let monitor = if monitor.is_null() { thread.held.last() } else { monitor };
+            thread.exit_monitor(object(monitor), fp)?;
+            finish(stack, next, None)
+        }
+        Exit::Unlock { next } => {
+            unwind::release_monitors(thread, stack.top())?;
+            finish(stack, next, None)
+        }
+        Exit::Routine { routine, result, next, declined } => {
+            let frame = stack.top();
+            match routine(thread, frame.method(), frame.arguments())? {
+                Some(value) => finish(stack, next, Some((result, value))),
+                // The code may have been dropped meanwhile.
+                None if frame.code().is_dropped() => enter(stack, frame.method()),
+                None => finish(stack, declined, None),
             }
-            proceed(machine);
         }
-        Exit::NewArray => {
-            let array = thread.new_array(machine.class(), thread.array_length(machine.read::<i32, Slot>())?)?;
-            finish(machine, array.into());
-        }
-        Exit::NewMultiArray => new_multi_array(machine)?,
-        Exit::MonitorEnter => {
-            thread.enter_monitor_or_yield(object_operand(&mut machine), machine.fp)?;
-            proceed(machine);
-        }
-        Exit::MonitorExit => {
-            thread.exit_monitor(object_operand(&mut machine), machine.fp)?;
-            proceed(machine);
-        }
-        Exit::Unlock => {
-            unwind::release_monitors(thread, top_frame(thread))?;
-            proceed(machine);
-        }
-        Exit::Ret => {
+        Exit::Ret(bci) => {
             thread.poll();
-            thread.ip.set(top_frame(thread).code.label(Bci(lower as u16)).expect("a return address has a label"));
+            let code = stack.top().code();
+            finish(stack, code.ip_at(code.mark(bci, MarkKind::Target).expect("a return address is marked")), None)
         }
-        Exit::Entered | Exit::Observe => {
+        Exit::Entered { next } | Exit::Observe { next } => {
+            thread.poll();
             let observer = vm().hooks.observer.expect("only an observer makes code observed");
-            let tell = if exit == Exit::Entered { runtime::Observer::entered } else { runtime::Observer::instruction };
-            tell(observer, thread, top_frame(thread));
-            proceed(machine);
+            match exit {
+                Exit::Entered { .. } => observer.entered(thread, stack.top()),
+                _ => {
+                    thread.check_stop_request()?;
+                    observer.instruction(thread, stack.top());
+                }
+            }
+            finish(stack, next, None)
         }
-        Exit::Throw => return Err(thread.handle(Ref::from_bits(lower)).map_or(Thrown, |it| thread.throw_object(it))),
-        Exit::NullPointer => return Err(thread.throw_optional(exceptions::NULL_POINTER, None)),
-        Exit::DivisionByZero => return Err(thread.throw(exceptions::ARITHMETIC, "/ by zero")),
-        Exit::IndexOutOfBounds => {
-            let message = format_args!("Index {} out of bounds for length {upper}", lower as i32);
-            return Err(thread.throw(exceptions::ARRAY_INDEX, message));
+        Exit::Throw(exception) => Err(thread.throw_object(object(exception))),
+        Exit::Trap(_) if leave::would_start_over(stack.top()) => tiers::give_up(stack),
+        Exit::Trap(trap) => Err(throw(thread, trap)),
+        Exit::Leave => tiers::give_up(stack),
+        Exit::Unexplored => {
+            tiers::note_leaving(thread, stack.top().code());
+            leave::leave(stack, Arrival::Normal(Value::Void))
         }
-        Exit::ClassCast => return Err(fail(class(upper).cast_failure(class(lower)))),
-        Exit::ArrayStore => return Err(thread.throw(exceptions::ARRAY_STORE, class(lower))),
-        _ => unreachable!("{exit:?} is handled by the caller"),
+        Exit::StressLeave => leave::leave(stack, Arrival::Normal(Value::Void)),
+        Exit::Dropped => leave::leave_dropped(stack),
+        Exit::FellThrough | Exit::Jumped | Exit::Halt | Exit::Native { .. } | Exit::Resolve => {
+            unreachable!("the callers see to these")
+        }
     }
-    Ok(())
+}
+
+/// Finishes a step that makes an object. Hot code leaves it to plain code to fail, with an exact stack trace.
+fn allocated(stack: Stack, made: Result<Object>, result: Slot, next: Ip) -> Result<()> {
+    match made {
+        Ok(object) => finish(stack, next, Some((result, object.into()))),
+        Err(Thrown) if leave::would_start_over(stack.top()) => {
+            stack.thread.take_exception();
+            tiers::give_up(stack)
+        }
+        Err(Thrown) => Err(Thrown),
+    }
+}
+
+fn throw(thread: &Thread, trap: Trap) -> Thrown {
+    match trap {
+        Trap::NullPointer => thread.throw_optional(exceptions::NULL_POINTER, None),
+        Trap::DivisionByZero => thread.throw(exceptions::ARITHMETIC, "/ by zero"),
+        Trap::IndexOutOfBounds { index, length } => {
+            thread.throw(exceptions::ARRAY_INDEX, format_args!("Index {index} out of bounds for length {length}"))
+        }
+        Trap::ClassCast { actual, wanted } => actual.cast_failure(wanted).throw(thread),
+        Trap::ArrayStore { actual } => thread.throw(exceptions::ARRAY_STORE, actual),
+        Trap::WrongReceiver { actual, interface } => interface.wrong_special_receiver(actual).throw(thread),
+    }
 }
 
 /// Starts the top frame, which has its arguments and its way back. If it cannot start, its caller throws.
-fn enter(thread: &Thread, method: &'static Method) -> Result<()> {
-    let fp = thread.fp.get();
-    let has_room = thread.admits(fp);
-    let can_run = has_room && !method.is_abstract();
-    let Some(code) = can_run.then(|| method.entry().code().or_else(|| lower::lower_first(method))).flatten() else {
-        unwind::pop_frame(thread);
-        return Err(match (!has_room, method.is_abstract()) {
-            (true, _) => thread.throw_stack_overflow(),
-            (_, true) => Class::of(Ref::from_bits(fp.get(0) as u32)).lacks(method).throw(thread),
-            _ => thread.out_of_metaspace(),
-        });
-    };
-    fp.set_header(FrameHeader { entry: code.entry(), ..fp.header() });
-    thread.ip.set(code.entry().within_call());
-    thread.poll();
-    thread.check_stop_request().inspect_err(|_| unwind::pop_frame(thread))?;
-    thread.ip.set(code.entry());
-    Ok(())
-}
-
-/// A counter has run out: lowers the method as hot, and moves the frame to that code if it can go on there.
-fn promote(mut machine: Machine) {
-    let thread = machine.thread;
-    let frame = top_frame(thread);
-    let (method, site) = (frame.code.method, frame.site().expect("a counter has a site"));
-    let newest = method.entry().code().filter(|newest| newest.entry() != frame.code.entry());
-    let code = newest.or_else(|| lower::lower_hot(method, if site.scope == 0 { site.bci } else { Bci(0) }));
-    match code.and_then(|code| Some((code, code.label(site.bci).filter(|_| site.scope == 0)?))) {
-        Some((code, ip)) => {
-            frame.fp.set_header(FrameHeader { entry: code.entry(), ..frame.fp.header() });
-            thread.ip.set(ip);
-        }
-        None => {
-            debug_assert_ne!(frame.code.tier, Tier::Observed);
-            machine.cell(0).store(u32::MAX, Relaxed);
-            machine.skip(1);
-            proceed(machine);
+fn enter(stack: Stack, method: &'static Method) -> Result<()> {
+    let thread = stack.thread;
+    if !thread.admits_top_frame() {
+        stack.pop();
+        return Err(thread.throw_stack_overflow());
+    }
+    if method.is_abstract() {
+        let receiver = Class::of(stack.first_argument());
+        stack.pop();
+        return Err(receiver.lacks(method).throw(thread));
+    }
+    loop {
+        let code = method.code().map_or_else(|| lower::plain_code(lower::scope_of(method)), Ok).map_err(|refusal| {
+            stack.pop();
+            refusal.throw(thread, method)
+        })?;
+        stack.switch_code(code, code.entry().within_call());
+        thread.poll();
+        thread.check_stop_request().inspect_err(|_| stack.pop())?;
+        if !code.is_dropped() {
+            stack.jump(code.entry());
+            return Ok(());
         }
     }
-}
-
-fn new_multi_array(mut machine: Machine) -> Result<()> {
-    let thread = machine.thread;
-    let (activation, Instruction::NewMultiArray(index, dimensions)) = current_instruction(thread) else {
-        unreachable!("the step comes from multianewarray");
-    };
-    let class = activation.method.class.resolve_class(thread, index)?;
-    let first = machine.word();
-    let lengths: Vec<_> = (first..first + u32::from(dimensions)).map(|slot| machine.fp.get(slot) as i32).collect();
-    finish(machine, thread.new_multi_array(class, &lengths)?.into());
-    Ok(())
-}
-
-/// Rewrites the step at the cursor. Other threads may be running it, so its handler changes last.
-fn rewrite(step: Machine, form: Option<Form>, words: &[u32]) {
-    (1..).zip(words).for_each(|(distance, &word)| step.cell(distance).store(word, Relaxed));
-    form.into_iter().for_each(|form| step.cell(0).store(form.0, std::sync::atomic::Ordering::Release));
 }

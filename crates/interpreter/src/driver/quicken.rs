@@ -1,18 +1,25 @@
-//! Resolves the constant of a placeholder step when that is first reached, and rewrites the step.
+//! Resolves the constant of a placeholder when that is first reached, and rewrites the step.
 
 use std::cell::Cell;
 
-use classfile::{ConstantIndex, Instruction, InvokeKind, Kind, MethodDescriptor};
-use runtime::{Class, Dispatch, Ip, Link, Method, Result, Thread, Value, is_linked_by_library, vm};
+use classfile::{ConstantIndex, Instruction, InvokeKind};
+use runtime::{Class, Code, Dispatch, Ip, Link, Result, Thread, Value, is_linked_by_library, vm};
+use steps::{
+    Call, Callee, CheckCast, ClassRef, Form, GetField, Input, Inputs, InstanceOf, Move, New, NewArray, NewMultiArray,
+    Output, PutField, Rooted, Runnable, Slot, Step, Test,
+};
 
-use super::{current_instruction, rewrite};
-use crate::forms::{self, Operand};
-use crate::machine::{Form, Machine};
-use crate::steps::memory::LoadRoot;
-use crate::steps::object::{New, NewArray};
+use super::stack::Stack;
+use crate::constants::{Access, Constants};
+use crate::lower::statics_of;
 
-/// A placeholder's operands are all in slots.
-const SLOT: Operand = Operand::Slot(0);
+// A placeholder's operands are all in slots, and quickening leaves those words as they are.
+const SLOT: Input = Input::Slot(Slot(0));
+const KEEP: Output = Output::Keep(Slot(0));
+
+fn slots(count: usize) -> Inputs {
+    Inputs(std::iter::repeat_n(SLOT, count).collect())
+}
 
 /// A placeholder whose operands are filled in, but whose class this thread is still initialising.
 #[derive(Clone, Copy)]
@@ -20,7 +27,7 @@ struct Provisional {
     ip: Ip,
     /// The number of collections so far, since one may unload the code and the class.
     collections: u64,
-    form: Form,
+    form: Option<Form>,
     class: &'static Class,
 }
 
@@ -31,134 +38,131 @@ thread_local! {
     static PROVISIONAL: [Cell<Option<Provisional>>; PROVISIONAL_STEPS] = const { [const { Cell::new(None) }; _] };
 }
 
-/// Returns the handler to run the step with, this once. That lets a thread use a class that it is still initialising
-/// while the step stays a placeholder, which makes other threads wait.
+/// Returns the form to run the step in, this once. That lets a thread use a class that it is still initialising while
+/// the step stays a placeholder, which makes other threads wait.
 #[inline]
-pub(super) fn quicken(thread: &Thread) -> Result<Option<Form>> {
-    let ip = thread.ip.get();
-    match PROVISIONAL.with(|steps| steps[ip.0 as usize % PROVISIONAL_STEPS].get()) {
-        Some(step)
-            if (step.ip, step.collections) == (ip, vm().collections())
-                && step.class.is_being_initialized_by(thread) =>
-        {
-            Ok(Some(step.form))
-        }
-        _ => resolve(thread),
+pub(super) fn quicken(stack: Stack) -> Result<Option<Form>> {
+    let (thread, ip) = (stack.thread, stack.top().ip());
+    let is_current = |step: &Provisional| {
+        (step.ip, step.collections) == (ip, vm().collections()) && step.class.is_being_initialized_by(thread)
+    };
+    match PROVISIONAL.with(|steps| steps[ip.0 as usize % PROVISIONAL_STEPS].get()).filter(is_current) {
+        Some(step) => Ok(step.form),
+        None => rewrite(stack),
     }
 }
 
 #[inline(never)]
-fn resolve(thread: &Thread) -> Result<Option<Form>> {
-    let (activation, instruction) = current_instruction(thread);
-    let (method, class) = (activation.method, activation.method.class);
-    let step = Machine::restore(thread);
-    let become_once_initialized = |needed: &'static Class, form: Form, words: &[u32]| {
-        needed.initialize(thread)?;
-        rewrite(step, needed.is_initialized().then_some(form), words);
-        if !needed.is_initialized() {
-            let step = Provisional { ip: step.position(), collections: vm().collections(), form, class: needed };
-            PROVISIONAL.with(|steps| steps[step.ip.0 as usize % PROVISIONAL_STEPS].set(Some(step)));
+fn rewrite(stack: Stack) -> Result<Option<Form>> {
+    let (thread, frame) = (stack.thread, stack.top());
+    let (code, ip) = (frame.code(), frame.ip());
+    let (step, needed) = resolve(thread, code, ip)?;
+    let form = step.form();
+    needed.map_or(Ok(()), |class| class.initialize(thread))?;
+    match needed.filter(|class| !class.is_initialized()) {
+        Some(class) => {
+            steps::quicken(code, code.offset_of(ip), &step, None);
+            let step = Provisional { ip, collections: vm().collections(), form, class };
+            PROVISIONAL.with(|steps| steps[ip.0 as usize % PROVISIONAL_STEPS].set(Some(step)));
         }
-        Ok(Some(form))
-    };
-    let become_now = |form: Form, words: &[u32]| {
-        rewrite(step, Some(form), words);
-        Ok(Some(form))
-    };
-    let field = |index, is_static, writes| {
+        None => steps::quicken(code, code.offset_of(ip), &step, form),
+    }
+    Ok(form)
+}
+
+/// The step for the placeholder at `ip`, and the class that must be initialised before it runs.
+fn resolve(thread: &Thread, code: &'static Code, ip: Ip) -> Result<(Step, Option<&'static Class>)> {
+    let body = code.scope.body.expect("a native method has no placeholder");
+    let bci = code.sites[code.site_index(ip).expect("a placeholder has a site")].bci;
+    let constants = Constants::of(code.method(), body);
+    let (class, instruction) = (constants.class, body.instruction_at(bci).0);
+    let field = |index, access: Access| {
         let field = class.resolve_field(thread, index)?;
-        field.check_use(method, is_static, writes).map_err(|failure| failure.throw(thread))?;
-        Ok((field, [field.offset.bytes() as u32, field.class.address()]))
+        access.check(field, constants.method).map_err(|failure| failure.throw(thread))?;
+        let object = if access.is_static() { statics_of(Some(field)) } else { SLOT };
+        let step = match access {
+            Access::GetField | Access::GetStatic => GetField::new(Some(field), object, KEEP).into(),
+            Access::PutField | Access::PutStatic => PutField::new(Some(field), object, SLOT).into(),
+        };
+        Ok((step, access.is_static().then_some(field.class)))
     };
-    match instruction {
-        Instruction::GetField(index) => {
-            field(index, false, false).and_then(|(it, words)| become_now(forms::get_field(it, SLOT), &words[..1]))
-        }
-        Instruction::PutField(index) => {
-            field(index, false, true).and_then(|(it, words)| become_now(forms::put_field(it, SLOT, SLOT), &words[..1]))
-        }
-        Instruction::GetStatic(index) => field(index, true, false)
-            .and_then(|(it, words)| become_once_initialized(it.class, forms::get_static(it), &words)),
-        Instruction::PutStatic(index) => field(index, true, true)
-            .and_then(|(it, words)| become_once_initialized(it.class, forms::put_static(it, SLOT), &words)),
+    let tested = |index| class.resolve_class(thread, index).map(|it| (Test::for_instances_of(it), ClassRef::of(it)));
+    let argument_slots = || constants.invocation(bci, instruction).map_or(0, |invocation| invocation.argument_slots);
+    let step = match instruction {
+        Instruction::GetField(index) => return field(index, Access::GetField),
+        Instruction::PutField(index) => return field(index, Access::PutField),
+        Instruction::GetStatic(index) => return field(index, Access::GetStatic),
+        Instruction::PutStatic(index) => return field(index, Access::PutStatic),
         Instruction::New(index) => {
             let made = class.resolve_class(thread, index)?;
             made.check_new().map_err(|failure| failure.throw(thread))?;
-            become_once_initialized(made, Form::of::<New>(), &[made.address()])
+            return Ok((New { class: ClassRef::of(made), result: KEEP }.into(), Some(made)));
         }
         Instruction::NewReferenceArray(index) => {
-            become_now(Form::of::<NewArray>(), &[class.resolve_class(thread, index)?.array_class(thread)?.address()])
+            let array = class.resolve_class(thread, index)?.array_class(thread)?;
+            NewArray { class: ClassRef::of(array), length: SLOT, result: KEEP }.into()
+        }
+        Instruction::NewMultiArray(index, dimensions) => {
+            let class = ClassRef::of(class.resolve_class(thread, index)?);
+            NewMultiArray { class, lengths: slots(dimensions.into()), result: KEEP }.into()
         }
         Instruction::CheckCast(index) => {
-            become_now(forms::check_cast(SLOT), &[class.resolve_class(thread, index)?.address()])
+            tested(index).map(|(test, class)| CheckCast { test, class, object: SLOT })?.into()
         }
         Instruction::InstanceOf(index) => {
-            become_now(forms::instance_of(SLOT), &[class.resolve_class(thread, index)?.address()])
+            tested(index).map(|(test, class)| InstanceOf { test, class, object: SLOT, result: KEEP })?.into()
         }
-        Instruction::Ldc(index) => match class.resolve_constant(thread, index)? {
-            Value::Object(_) => become_now(
-                Form::of::<LoadRoot>(),
-                &[class.resolved_object(index).expect("it was just resolved").address()],
-            ),
-            value => {
-                let kind = match value {
-                    Value::Double(_) => Kind::Double,
-                    Value::Long(_) => Kind::Long,
-                    _ => Kind::Int,
-                };
-                let words = [value.bits() as u32, (value.bits() >> 32) as u32];
-                become_now(forms::move_value(kind, Operand::Imm(0, false)), &words[..kind.slots()])
-            }
-        },
+        Instruction::Ldc(index) => load(match class.resolve_constant(thread, index)? {
+            Value::Object(_) => Input::Rooted(Rooted::of(class.resolved_object(index).expect("it was just resolved"))),
+            primitive => Input::wide(primitive.bits()),
+        }),
         Instruction::InvokeDynamic(index) => {
-            let link = class.link_call_site(thread, method, activation.bci, index)?;
-            Ok(quicken_link(step, link, slots(class.checked(thread, class.pool().dynamic(index))?.1.descriptor)))
+            linked(code, ip, class.link_call_site(thread, constants.method, bci, index)?, argument_slots())
         }
         Instruction::Invoke(kind, index) => {
             let reference = class.checked(thread, class.pool().member_ref(index))?;
-            let count = slots(reference.descriptor) + usize::from(kind != InvokeKind::Static);
             if kind == InvokeKind::Virtual && is_linked_by_library(&reference) {
-                return Ok(quicken_link(step, class.link_polymorphic(thread, index)?, count));
+                return Ok((linked(code, ip, class.link_polymorphic(thread, index)?, argument_slots()), None));
             }
-            let dispatch = resolve_call(thread, method, kind, index, reference.class)?;
-            let (form, word) = forms::call(dispatch, count);
-            match dispatch {
-                Dispatch::Static(callee) => become_once_initialized(callee.class, form, &[word]),
-                _ => become_now(form, &[word]),
-            }
+            let dispatch = resolve_call(thread, class, kind, index, reference.class)?;
+            let needed = if let Dispatch::Static(callee) = dispatch { Some(callee.class) } else { None };
+            return Ok((call(dispatch, argument_slots()), needed));
         }
         other => unreachable!("{other:?} has nothing to resolve"),
-    }
+    };
+    Ok((step, None))
 }
 
-fn slots(descriptor: &[u8]) -> usize {
-    MethodDescriptor::parse(descriptor).expect("verified code has sound descriptors").parameter_slots()
+fn load(value: Input) -> Step {
+    Move { value, to: Slot(0) }.into()
+}
+
+fn call(dispatch: Dispatch, argument_slots: usize) -> Step {
+    Call { callee: Callee(Some(dispatch)), frame: Slot(0), arguments: slots(argument_slots), result: KEEP }.into()
 }
 
 fn resolve_call(
     thread: &Thread,
-    caller: &Method,
+    class: &'static Class,
     kind: InvokeKind,
     index: ConstantIndex,
     named: ConstantIndex,
 ) -> Result<Dispatch> {
-    let method = caller.class.resolve_method(thread, index)?;
+    let method = class.resolve_method(thread, index)?;
     if method.is_signature_polymorphic() {
         for name in ["LambdaForm", "MemberName", "ResolvedMethodName"] {
             thread.boot_class(&format!("java/lang/invoke/{name}"))?;
         }
     }
-    let referenced = caller.class.resolve_class(thread, named)?;
-    caller.class.dispatch(kind, referenced, method).map_err(|failure| failure.throw(thread))
+    let referenced = class.resolve_class(thread, named)?;
+    class.dispatch(kind, referenced, method).map_err(|failure| failure.throw(thread))
 }
 
-/// Rewrites both placeholders of a linked call: first the call, which no thread can be at yet, then its appendix.
-fn quicken_link(step: Machine, link: &'static Link, arguments: usize) -> Option<Form> {
+/// The step that loads a linked call's appendix. The call after it is rewritten here and now, as no thread can be at it.
+fn linked(code: &Code, ip: Ip, link: &'static Link, argument_slots: usize) -> Step {
     let target = link.target.expect("a call site that did not fail has a target");
-    let (form, word) = forms::call(Dispatch::Static(target), arguments + 1);
-    let mut call = step;
-    call.skip(3);
-    rewrite(call, Some(form), &[word]);
-    rewrite(step, Some(Form::of::<LoadRoot>()), &[link.value.address()]);
-    None
+    let call_site = code.sites[code.site_index(ip).expect("a placeholder has a site") + 1];
+    let call = call(Dispatch::Static(target), argument_slots + 1);
+    steps::quicken(code, call_site.offset, &call, call.form());
+    load(Input::Rooted(Rooted::of(&link.value)))
 }

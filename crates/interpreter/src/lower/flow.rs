@@ -1,325 +1,303 @@
 //! Lowering control flow: the walk over a method's blocks, branches, switches and returns.
 
 use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
-use classfile::{Bci, Code, ElementType, Instruction, Kind, Switch};
-use runtime::Tier;
+use classfile::{Bci, Instruction, Kind};
+use fixedbitset::FixedBitSet;
+use runtime::{MarkKind, Tier, vm};
+use steps::{
+    Cases, Constructed, Conversion, Count, Counters, Goto, If, Input, Jump, Label, Observe, Outcomes, Ret, Return,
+    ReturnValue, Slot, Switch, Tally, Throw, Unlock,
+};
+use verifier::SlotKind;
 
-use super::compute::is_unusual_order;
-use super::condition::{mirrored, negated};
-use super::emit::Label;
-use super::stack::Accepts::Anywhere;
-use super::{Lowering, Survey, is_object_constructor};
-use crate::forms::{self, Operand};
-use crate::machine::Form;
-use crate::steps::call::Return;
-use crate::steps::control::{Goto, Loop, Ret, holds, slow};
-use crate::steps::object::{Constructed, Unlock};
+use super::emit::Conduct;
+use super::stack::Shape;
+use super::{Lowering, Refusal};
 
-impl Lowering {
-    /// Gives a label to each bytecode of this activation that something jumps to.
-    pub(super) fn survey(&mut self, body: Code<'static>) -> Survey {
-        self.marks.resize(self.at.first_mark + body.bytecode.len() + 1, None);
-        let mut survey = Survey::default();
-        let mut instructions = body.instructions();
+/// A loop must turn so many times as often as a method must be called to become hot.
+pub(crate) const TURNS_PER_CALL: u32 = 4;
+
+/// An instruction that control can get to other than from the one before.
+#[derive(Clone, Copy)]
+struct Target {
+    label: Label,
+    /// The operand stack there, once something that has been lowered leads to it.
+    shape: Option<Shape>,
+    /// Whether something jumps backwards to it.
+    starts_loop: bool,
+    /// Whether it is a case of a switch, or an exception handler.
+    is_tallied: bool,
+    /// Whether the driver sends frames to it.
+    is_marked: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Targets {
+    /// For each offset in the bytecode, zero or one more than a position in `all`.
+    numbers: Vec<u16>,
+    all: Vec<Target>,
+    /// Those that have been reached but not lowered.
+    pending: BinaryHeap<Reverse<Bci>>,
+    /// In a method with exception handlers, the instructions that have been lowered.
+    lowered: FixedBitSet,
+}
+
+impl Targets {
+    pub(super) fn is_target(&self, bci: Bci) -> bool {
+        self.numbers[bci.index()] != 0
+    }
+
+    fn at(&mut self, bci: Bci) -> &mut Target {
+        &mut self.all[usize::from(self.numbers[bci.index()]) - 1]
+    }
+}
+
+impl Lowering<'_> {
+    /// Lowers the instructions that control can reach.
+    pub(super) fn lower_blocks(mut self) -> Result<(), Refusal> {
+        self.find_targets();
+        while self.is_reachable || self.start_next_block() {
+            self.bci = self.next;
+            self.origins.note(self.out.offset(), 0, self.bci);
+            if self.targets.is_target(self.bci) && !self.arrive() {
+                continue;
+            }
+            if std::mem::take(&mut self.wants_entry) || self.tier == Tier::Observed {
+                self.flush();
+                self.mark(MarkKind::Entry);
+            }
+            if self.tier == Tier::Observed {
+                self.site();
+                self.out.emit(&Observe {});
+            }
+            let (instruction, next) = self.body.instruction_at(self.bci);
+            self.next = next;
+            self.instruction(instruction)?;
+            if !self.body.handlers.is_empty() {
+                self.targets.lowered.insert_range(self.bci.index()..self.next.index());
+            }
+        }
+        Ok(())
+    }
+
+    fn find_targets(&mut self) {
+        let Targets { numbers, all, pending, lowered } = self.targets;
+        numbers.clear();
+        numbers.resize(self.body.bytecode.len() + 1, 0);
+        all.clear();
+        pending.clear();
+        if !self.body.handlers.is_empty() {
+            *lowered = FixedBitSet::with_capacity(self.body.bytecode.len());
+        }
+        for entry in self.body.handlers.iter() {
+            let handler = self.add_target(entry.handler);
+            (handler.is_tallied, handler.is_marked) = (true, true);
+        }
+        let mut instructions = self.body.instructions();
         while let Some(Ok((bci, _, instruction))) = instructions.next() {
-            let mut stores =
-                |local: u16, slots: usize| survey.stored |= ((1_u64 << slots) - 1).unbounded_shl(local.into());
             match instruction {
-                Instruction::Store(kind, local) => stores(local, kind.slots()),
-                Instruction::Increment(local, _) => stores(local, 1),
-                Instruction::MonitorEnter | Instruction::MonitorExit => survey.has_monitors = true,
-                Instruction::Jsr(_) => {
-                    survey.has_subroutines = true;
-                    self.public_label(instructions.next_bci());
-                }
+                Instruction::MonitorEnter | Instruction::MonitorExit => self.locks = true,
+                Instruction::Jsr(_) => self.add_target(instructions.next_bci()).is_marked = true,
                 _ => {}
             }
             if instruction.target().is_some() {
-                for target in instruction.targets() {
-                    let label = self.label(target);
-                    self.out[label].is_loop |= target <= bci;
-                    self.out[label].is_public |= target <= bci && self.at.level == 0;
+                for to in instruction.targets() {
+                    let target = self.add_target(to);
+                    target.starts_loop |= to <= bci;
+                    target.is_tallied |= matches!(instruction, Instruction::Switch(_));
                 }
             }
         }
-        survey
     }
 
-    fn mark(&self, bci: Bci) -> Option<Label> {
-        self.marks[self.at.first_mark + bci.index()]
-    }
-
-    /// The label of one of this activation's bytecodes.
-    pub(super) fn label(&mut self, bci: Bci) -> Label {
-        self.mark(bci).unwrap_or_else(|| {
+    fn add_target(&mut self, bci: Bci) -> &mut Target {
+        if !self.targets.is_target(bci) {
             let label = self.out.new_label();
-            self.out[label].bytecode = Some((self.at.level, bci));
-            self.marks[self.at.first_mark + bci.index()] = Some(label);
-            label
-        })
+            self.targets.all.push(Target {
+                label,
+                shape: None,
+                starts_loop: false,
+                is_tallied: false,
+                is_marked: false,
+            });
+            self.targets.numbers[bci.index()] = self.targets.all.len() as u16;
+        }
+        self.targets.at(bci)
     }
 
-    /// A label that the driver can find.
-    pub(super) fn public_label(&mut self, bci: Bci) -> Label {
-        let label = self.label(bci);
-        self.out[label].is_public = self.at.level == 0;
+    /// Notes that control gets to a target with this operand stack, so that its block is lowered.
+    fn reach(&mut self, bci: Bci, shape: Shape) -> Label {
+        let target = self.targets.at(bci);
+        let (label, is_new) = (target.label, target.shape.is_none());
+        target.shape.get_or_insert(shape);
+        if is_new {
+            self.targets.pending.push(Reverse(bci));
+        }
         label
     }
 
-    /// Notes that control gets to `label` with `depth` entries, so that its block is lowered.
-    pub(super) fn reach(&mut self, label: Label, depth: usize) {
-        if self.out[label].depth.replace(depth as u32).is_none() {
-            self.pending.extend(self.out[label].bytecode.map(|(level, bci)| (level, Reverse(bci))));
-        }
-    }
-
-    /// Whether a block of this activation is still to be lowered.
-    pub(super) fn next_block(&mut self) -> Option<Bci> {
-        while let Some(&(_, Reverse(bci))) = self.pending.peek().filter(|(level, _)| *level == self.at.level) {
-            if self.mark(bci).is_some_and(|label| self.out[label].offset.is_none()) {
-                return Some(bci);
-            }
-            self.pending.pop();
-        }
-        None
-    }
-
-    /// Lowers the instructions of this activation that control can reach.
-    pub(super) fn body(&mut self, body: Code<'static>) {
+    /// Goes to the first block that is still to be lowered, if there is one.
+    fn start_next_block(&mut self) -> bool {
         loop {
-            if !self.is_live {
-                let Some(bci) = self.next_block() else { return };
-                self.at.next = bci;
+            if self.targets.pending.is_empty() {
+                self.reach_handlers();
             }
-            self.at.bci = self.at.next;
-            if let Some(label) = self.mark(self.at.bci) {
-                self.start_block(label);
-                if !self.is_live {
-                    continue;
-                }
-            }
-            if self.tier == Tier::Observed {
-                self.flush();
-                self.site();
-                self.out.step(slow!(Observe), &[], &[]);
-                self.out.forget_accumulators();
-            }
-            let mut instructions = body.instructions_from(self.at.bci);
-            let (_, _, instruction) = instructions.next().and_then(Result::ok).expect("verified code is well formed");
-            self.at.next = instructions.next_bci();
-            self.instruction(instruction);
-        }
-    }
-
-    fn start_block(&mut self, label: Label) {
-        let state = self.out[label];
-        if self.is_live {
-            // Where the only jumps here were folded away, this is no meeting of paths.
-            // If a later block jumps here after all, the code from here on is lowered twice.
-            if state.depth.is_none() && !state.is_loop && !state.is_public && self.has_room() {
-                // Stack maps still merge all paths, and may give up a local that an unwritten entry depends on.
-                return self.write_out_copies();
-            }
-            self.jump(label);
-        }
-        if let (None, Some(depth)) = (state.offset, self.out[label].depth) {
-            self.out.place(label);
-            // A block that is lowered later may still jump here.
-            self.out.fence_off();
-            self.reset_to(depth);
-            (self.is_live, self.is_counted, self.pushed) = (true, false, None);
-            if state.is_loop && self.tier == Tier::Cold {
-                self.count();
+            let Some(Reverse(bci)) = self.targets.pending.pop() else { return false };
+            let Target { label, shape, .. } = *self.targets.at(bci);
+            if let (None, Some(shape)) = (self.out.offset_of(label), shape) {
+                self.stack.restore(shape);
+                (self.next, self.is_reachable) = (bci, true);
+                return true;
             }
         }
     }
 
-    /// The next instruction and the one after it, if the next can be lowered together with the one at hand.
-    pub(super) fn following(&self) -> Option<(Instruction<'static>, Bci)> {
-        if self.tier == Tier::Observed || self.mark(self.at.next).is_some() {
-            return None;
-        }
-        self.instruction_at(self.at.next)
-    }
-
-    pub(super) fn instruction_at(&self, bci: Bci) -> Option<(Instruction<'static>, Bci)> {
-        let mut instructions = self.at.body?.instructions_from(bci);
-        Some((instructions.next()?.ok()?.2, instructions.next_bci()))
-    }
-
-    /// Goes to one of this activation's labels. Every cycle has a jump to a placed one, so that is where to poll.
-    fn jump(&mut self, label: Label) {
-        self.flush();
-        self.reach(label, self.entries.len());
-        match self.out[label].offset.and(self.out[label].bytecode) {
-            Some((_, bci)) => {
-                let current = std::mem::replace(&mut self.at.bci, bci);
-                self.site();
-                self.at.bci = current;
-                self.out.jump(Form::of::<Loop>(), label);
-            }
-            None => self.out.jump(Form::of::<Goto>(), label),
-        }
-        self.is_live = false;
-    }
-
-    pub(super) fn goto(&mut self, target: Bci, pushed: Option<ElementType>) {
-        match self.instruction_at(target) {
-            Some((Instruction::Return(kind), _)) if self.tier != Tier::Observed && !self.at.locks => {
-                self.leave(kind, pushed)
-            }
-            _ if target > self.at.bci && self.next_block().is_none_or(|block| block >= target) => self.at.next = target,
-            _ => {
-                let label = self.label(target);
-                self.jump(label);
+    /// Reaches the handlers that protect anything lowered. The verifier may not have looked at the others.
+    fn reach_handlers(&mut self) {
+        for entry in self.body.handlers.iter() {
+            let is_new = self.targets.at(entry.handler).shape.is_none();
+            if is_new && self.targets.lowered.contains_any_in_range(entry.start.index()..entry.end.index()) {
+                let exception = self.stack.grown(self.stack.empty(), true);
+                self.reach(entry.handler, exception);
             }
         }
     }
 
-    pub(super) fn if_zero(&mut self, kind: Kind, condition: u8, target: Bci) {
+    /// Starts the block of the target at hand, or jumps to it if it has been lowered. Says whether it started.
+    fn arrive(&mut self) -> bool {
+        let target = *self.targets.at(self.bci);
+        if self.out.offset_of(target.label).is_some() {
+            self.goto(self.bci);
+            return false;
+        }
+        self.targets.at(self.bci).shape = Some(self.flush());
+        self.out.place(target.label);
+        if target.is_marked {
+            self.mark(MarkKind::Target);
+        }
+        if self.tier == Tier::Cold && target.is_tallied {
+            self.out.emit(&Tally { arrivals: Counters::default() });
+            self.mark_counters(MarkKind::Arrivals);
+        }
+        if self.tier == Tier::Cold && target.starts_loop {
+            self.site();
+            let turns = vm().options.hot_threshold.saturating_mul(TURNS_PER_CALL);
+            self.out.emit(&Count { remaining: Counters::starting_at([turns]) });
+        }
+        self.wants_entry = true;
+        true
+    }
+
+    pub(super) fn goto(&mut self, target: Bci) {
+        let shape = self.flush();
+        let target = self.reach(target, shape);
+        self.out.emit(&Goto { target });
+        self.is_reachable = false;
+    }
+
+    pub(super) fn if_zero(&mut self, kind: Kind, condition: Outcomes, target: Bci) {
         self.push_constant(kind, 0);
         self.if_pair(kind, condition, target);
     }
 
-    pub(super) fn if_pair(&mut self, kind: Kind, condition: u8, target: Bci) {
-        if let Some(is_taken) = self.fold_condition(kind, condition) {
-            if is_taken {
-                self.goto(target, None);
-            }
-            return;
-        }
-        self.flush_below(2 * kind.slots());
-        self.branch_to(target, |this, is_wanted| {
-            this.emit_comparison(kind, if is_wanted { condition } else { negated(kind, condition) });
+    pub(super) fn if_pair(&mut self, kind: Kind, condition: Outcomes, to: Bci) {
+        let label = self.targets.at(to).label;
+        let target = if self.tier == Tier::Cold { Jump::Counted(label) } else { Jump::To(label) };
+        self.step([kind, kind], None, Conduct::Branches, |[left, right], _| match left {
+            Input::Imm(_) => If { kind, condition: condition.mirrored(), left: right, right: left, target },
+            _ => If { kind, condition, left, right, target },
         });
+        if self.tier == Tier::Cold {
+            self.mark_counters(MarkKind::Branch);
+        }
+        let shape = self.flush();
+        self.reach(to, shape);
     }
 
-    /// Pops two constant ints or nulls, and says whether the condition holds for them.
-    pub(super) fn fold_condition(&mut self, kind: Kind, condition: u8) -> Option<bool> {
-        let (left, right) =
-            matches!(kind, Kind::Int | Kind::Reference).then(|| self.constant_at(2).zip(self.constant_at(1)))??;
-        self.pop(2);
-        Some(holds(condition, left as i32, right as i32))
+    pub(super) fn switch(&mut self, switch: classfile::Switch<'static>) {
+        let (keys, mut targets) = sorted_cases(switch);
+        let cases = Cases { keys, targets: targets.iter().map(|&target| self.targets.at(target).label).collect() };
+        self.step([Kind::Int], None, Conduct::Branches, |[key], _| Switch { cases: cases.clone(), key });
+        let shape = self.flush();
+        for target in targets.drain(..) {
+            self.reach(target, shape);
+        }
+        self.is_reachable = false;
     }
 
-    /// Pops two values and starts the step that branches on them. Its target is to follow.
-    pub(super) fn emit_comparison(&mut self, kind: Kind, mut condition: u8) {
-        let mut operands = self.take([(kind, Anywhere), (kind, Anywhere)]);
-        if is_unusual_order(operands) {
-            operands.reverse();
-            condition = mirrored(condition);
+    pub(super) fn jsr(&mut self, target: Bci) -> Result<(), Refusal> {
+        // The subroutine may come back with other operands, or not at all.
+        if let Some(after) = self.body.find_kinds().ok_or(Refusal::TooComplex)?.at(self.next) {
+            let empty = self.stack.empty();
+            let shape =
+                after.stack.iter().fold(empty, |shape, &kind| self.stack.grown(shape, kind == SlotKind::Reference));
+            self.reach(self.next, shape);
         }
-        self.out.step(forms::branch(kind, condition, operands[0], operands[1]), &[], &operands);
+        self.push_constant(Kind::Int, self.next.0.into());
+        self.goto(target);
+        Ok(())
     }
 
-    /// A conditional branch, whose step `emit` starts: for the condition, or with `false` for its opposite.
-    pub(super) fn branch_to(&mut self, target: Bci, emit: impl FnOnce(&mut Self, bool)) {
-        let label = self.label(target);
-        self.is_counted = false;
-        if self.out[label].offset.is_none() {
-            emit(self, true);
-            self.out.target(label);
-            return self.reach(label, self.entries.len());
-        }
-        let onward = self.out.new_label();
-        emit(self, false);
-        self.out.target(onward);
-        self.jump(label);
-        self.out.place(onward);
-        self.is_live = true;
-    }
-
-    pub(super) fn switch(&mut self, switch: Switch<'static>) {
-        if let Some(key) = self.constant_at(1) {
-            self.pop(1);
-            let case = switch.cases().find(|&(case, _)| case == key as i32);
-            return self.goto(case.map_or(switch.default(), |(_, target)| target), None);
-        }
-        self.flush_below(1);
-        let [key] = self.take([(Kind::Int, Anywhere)]);
-        let mut cases: Vec<_> = switch.cases().collect();
-        cases.sort_by_key(|&(key, _)| key);
-        self.out.step(forms::switch(switch.low().is_some(), key), &[], &[key]);
-        self.out.words.extend(switch.low().map(|low| low as u32).into_iter().chain([cases.len() as u32]));
-        if switch.low().is_none() {
-            self.out.words.extend(cases.iter().map(|&(key, _)| key as u32));
-        }
-        let mut backwards = Vec::new();
-        for target in cases.iter().map(|&(_, target)| target).chain([switch.default()]) {
-            let mut label = self.label(target);
-            self.reach(label, self.entries.len());
-            if self.out[label].offset.is_some() {
-                backwards.push((self.out.new_label(), label));
-                label = backwards[backwards.len() - 1].0;
-            }
-            self.out.target(label);
-        }
-        for (detour, label) in backwards {
-            self.out.place(detour);
-            self.jump(label);
-        }
-        self.is_live = false;
-    }
-
-    pub(super) fn jsr(&mut self, target: Bci) {
-        // The subroutine may come back with another depth, or not at all.
-        if let Some(depth) = self.at.method.stack_depth_at(self.at.next) {
-            let label = self.label(self.at.next);
-            self.reach(label, depth);
-        }
-        self.push_constant(Kind::Int, self.at.next.0.into());
-        let label = self.label(target);
-        self.jump(label);
-    }
-
-    pub(super) fn ret(&mut self, local: u16) {
+    pub(super) fn ret(&mut self, address: Slot) {
         self.flush();
         self.site();
-        self.out.step(Form::of::<Ret>(), &[local.into()], &[]);
-        self.is_live = false;
+        self.out.emit(&Ret { address });
+        self.is_reachable = false;
     }
 
     pub(super) fn throw(&mut self) {
-        let [exception] = self.take_at_site([(Kind::Reference, Anywhere)]);
-        self.out.step(forms::throw(exception), &[], &[exception]);
-        self.is_live = false;
+        self.step([Kind::Reference], None, Conduct::MayStop, |[exception], _| Throw { exception });
+        self.is_reachable = false;
     }
 
-    /// A return, after an instruction that pushed a value of the type `pushed`.
-    pub(super) fn leave(&mut self, kind: Option<Kind>, pushed: Option<ElementType>) {
-        let method = self.at.method;
-        let is_narrow = |result: &ElementType| result.kind() == Kind::Int && *result != ElementType::Int;
-        // The JDK's classes come from javac, which returns nothing out of range.
-        let needs_narrowing = |&result: &ElementType| pushed != Some(result) && !method.class.loader.is_privileged();
-        if let Some(result) = method.result.filter(is_narrow).filter(needs_narrowing) {
-            self.convert(Kind::Int, result);
+    /// A return instruction.
+    pub(super) fn leave(&mut self, kind: Option<Kind>) {
+        let method = self.constants.method;
+        if let Some(conversion) = result_narrowing(method) {
+            let slot = self.stack.top() - 1;
+            let value = self.stack.input(slot);
+            if !matches!(value, Input::Imm(constant) if conversion.fold(constant.into()) == constant.into()) {
+                // What follows a return is not to be taken for a store of its value.
+                self.next = self.bci;
+                self.unary(conversion);
+            }
         }
-        if self.at.level == 0 && is_object_constructor(method) {
+        if is_object_constructor(method) {
+            self.load(Kind::Reference, Slot(0));
             self.site();
-            self.out.step(Form::of::<Constructed>(), &[0], &[]);
+            self.out.emit(&Constructed { object: Slot(0) });
         }
-        if self.at.locks {
+        if self.locks {
             self.site();
-            self.unlock();
+            self.out.emit(&Unlock { monitors: method.is_synchronized().into() });
         }
-        self.deliver(self.at.sequel, kind);
+        match kind {
+            Some(kind) => self.step([kind], None, Conduct::Pure, |[value], _| ReturnValue { kind, value }),
+            None => self.out.emit(&Return {}),
+        }
+        self.next = Bci(self.bci.0 + 1);
+        self.is_reachable = false;
     }
+}
 
-    pub(super) fn unlock(&mut self) {
-        if self.at.locks {
-            let form =
-                if self.at.method.is_synchronized() { Form::of::<Unlock<true>>() } else { Form::of::<Unlock<false>>() };
-            self.out.step(form, &[], &[]);
-            self.out.forget_accumulators();
-        }
-    }
+/// The keys of a switch in rising order, and their targets followed by the default.
+pub(crate) fn sorted_cases(switch: classfile::Switch) -> (Box<[i32]>, Vec<Bci>) {
+    let mut cases: Vec<_> = switch.cases().collect();
+    cases.sort_by_key(|&(key, _)| key);
+    cases.dedup_by_key(|&mut (key, _)| key);
+    (
+        cases.iter().map(|&(key, _)| key).collect(),
+        cases.iter().map(|&(_, target)| target).chain([switch.default()]).collect(),
+    )
+}
 
-    pub(super) fn emit_return(&mut self, value: Option<(Kind, Operand)>) {
-        match value {
-            Some((kind, value)) => self.out.step(forms::return_value(kind, value), &[], &[value]),
-            None => self.out.step(Form::of::<Return>(), &[], &[]),
-        }
-        self.is_live = false;
-    }
+/// What `ireturn` does to its value (JVMS §6.5.ireturn). The JDK's classes come from javac, which needs none of it.
+pub(crate) fn result_narrowing(method: &runtime::Method) -> Option<Conversion> {
+    Conversion::narrowing_to(method.result?).filter(|_| !method.class.loader.is_privileged())
+}
+
+pub(crate) fn is_object_constructor(method: &runtime::Method) -> bool {
+    method.class.superclass.is_none() && method.is_constructor()
 }

@@ -1,311 +1,263 @@
 //! The symbolic operand stack, and the instructions that only move values: loads, stores, constants, `dup` and `pop`.
+//!
+//! For `c = a + 1`, with `a` in slot 1, `c` in slot 2 and the operand stack starting at slot 3:
+//!
+//! | Bytecode   | Symbolic stack after it | Step                         |
+//! |------------|-------------------------|------------------------------|
+//! | `iload_1`  | copy of 1               |                              |
+//! | `iconst_1` | copy of 1, constant 1   |                              |
+//! | `iadd`     | written                 | add slot 1 and 1, to slot 3  |
+//! | `istore_2` |                         | move slot 3 to slot 2        |
+//!
+//! In fact `iadd` sees the store coming and writes straight to slot 2, so that is one step in all.
 
-use classfile::{Instruction, Kind, Operator, Shuffle};
-use runtime::{Site, Value};
+use classfile::{Kind, Shuffle};
+use runtime::{SlotLinks, SlotSet, Value};
+use steps::{Input, Move, Slot};
 
 use super::Lowering;
-use crate::forms::{self, Operand};
+use crate::constants::constant_bits;
 
-/// Only so many entries can be left unwritten, as a [`Site`] has a bit for each.
-const LAZY_ENTRIES: usize = u64::BITS as usize;
+/// Only so many of the top entries are kept one by one, so that no instruction costs the depth of the stack.
+const WINDOW: usize = 16;
 
-/// What a frame needs beyond `max_stack`: for an appendix, a native's result, or a value on its way through `swap`.
-pub(super) const SPARE_SLOTS: u32 = 2;
-
-/// What the bytecode has in a slot.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(super) enum Entry {
-    /// A value that is really there.
-    Written,
-    /// The value that is in this lower slot. It is written out before that slot changes.
-    CopyOf(u32),
-    /// These bits, and whether they are a `long` or a `double`.
-    Constant(u64, bool),
-    /// Nothing: it is the second slot of a `long` or a `double`.
-    Half,
-}
-
-/// Where a step accepts an operand.
+/// Where the value that the bytecode has in a slot really is.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Accepts {
-    Anywhere,
-    NoConstant,
-    /// A step that the driver may start over cannot rely on the accumulator.
-    SlotOnly,
+pub(super) enum Place {
+    /// In that slot. The second slot of a `long` or a `double` counts as this too.
+    Written,
+    /// In this lower slot. It is written out before that slot changes.
+    CopyOf(Slot),
+    /// In the steps that use it.
+    Constant(Input),
 }
 
-impl Lowering {
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub place: Place,
+    is_reference: bool,
+}
+
+/// An operand stack all of whose values are written.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Shape {
+    /// The first free slot.
+    pub top: u32,
+    pub references: SlotSet,
+}
+
+#[derive(Default)]
+pub(super) struct OperandStack {
+    /// The slot of the lowest operand.
+    base: u32,
+    /// The lower part, and the entries above that.
+    settled: Shape,
+    window: Vec<Entry>,
+    pub links: SlotLinks,
+}
+
+impl OperandStack {
+    pub(super) fn reset(&mut self, base: u32) {
+        self.base = base;
+        self.restore(self.empty());
+    }
+
+    pub(super) fn empty(&self) -> Shape {
+        Shape { top: self.base, references: SlotSet::default() }
+    }
+
+    pub(super) fn restore(&mut self, shape: Shape) {
+        self.settled = shape;
+        self.window.clear();
+    }
+
+    /// `shape` with one more slot.
+    pub(super) fn grown(&mut self, shape: Shape, is_reference: bool) -> Shape {
+        let references = if is_reference { self.links.with(shape.references, shape.top) } else { shape.references };
+        Shape { top: shape.top + 1, references }
+    }
+
     /// The first free slot.
     pub(super) fn top(&self) -> u32 {
-        self.own_locals + self.entries.len() as u32
+        self.settled.top + self.window.len() as u32
     }
 
-    pub(super) fn entry(&self, slot: u32) -> Entry {
-        slot.checked_sub(self.own_locals).map_or(Entry::Written, |index| self.entries[index as usize])
+    pub(super) fn is_empty(&self) -> bool {
+        self.top() == self.base
     }
 
-    pub(super) fn set_entry(&mut self, slot: u32, entry: Entry) {
-        self.entries[(slot - self.own_locals) as usize] = entry;
+    /// The entry of a slot. If that is in the settled part, the window is first widened to it.
+    pub(super) fn entry(&mut self, slot: u32) -> &mut Entry {
+        while slot < self.settled.top {
+            self.settled.top -= 1;
+            let is_reference = self.links.take_highest(&mut self.settled.references, self.settled.top);
+            self.window.insert(0, Entry { place: Place::Written, is_reference });
+        }
+        &mut self.window[(slot - self.settled.top) as usize]
     }
 
-    /// The entry for another slot that is to have the same value as this one.
-    pub(super) fn copy_of(&self, slot: u32) -> Entry {
-        match self.entry(slot) {
-            Entry::Written => Entry::CopyOf(slot),
-            lazy => lazy,
+    /// Where a step finds the value of a slot.
+    pub(super) fn input(&mut self, slot: u32) -> Input {
+        match self.entry(slot).place {
+            Place::Written => Input::Slot(Slot(slot)),
+            Place::CopyOf(source) => Input::Slot(source),
+            Place::Constant(constant) => constant,
         }
     }
 
-    /// The value that starts `depth` slots below [`Self::top`], if it is a constant.
-    pub(super) fn constant_at(&self, depth: usize) -> Option<u64> {
-        if let Entry::Constant(bits, _) = self.entry(self.top() - depth as u32) { Some(bits) } else { None }
-    }
-
-    pub(super) fn push_entry(&mut self, entry: Entry) {
-        self.entries.push(entry);
-        if self.entries.len() > LAZY_ENTRIES {
-            self.write_out(self.top() - 1);
-            self.set_entry(self.top() - 1, Entry::Written);
+    pub(super) fn pop(&mut self, slots: usize) {
+        if slots > 0 {
+            self.entry(self.top() - slots as u32);
+            self.window.truncate(self.window.len() - slots);
         }
     }
 
-    pub(super) fn push(&mut self, kind: Kind, entry: Entry) {
-        self.push_entry(entry);
+    /// The slots that really hold the references which the bytecode has on the stack.
+    pub(super) fn references(&mut self) -> SlotSet {
+        let mut set = self.settled.references;
+        for (slot, entry) in (self.settled.top..).zip(&self.window).filter(|(_, entry)| entry.is_reference) {
+            match entry.place {
+                Place::Written => set = self.links.with(set, slot),
+                Place::CopyOf(source) => set = self.links.with(set, source.0),
+                Place::Constant(_) => {}
+            }
+        }
+        set
+    }
+}
+
+impl Lowering<'_> {
+    fn push_entry(&mut self, entry: Entry) {
+        if self.stack.window.len() >= WINDOW {
+            self.flush_below(WINDOW / 2);
+        }
+        self.stack.window.push(entry);
+    }
+
+    pub(super) fn push(&mut self, kind: Kind, place: Place) {
+        self.push_entry(Entry { place, is_reference: kind == Kind::Reference });
         if kind.slots() == 2 {
-            self.push_entry(Entry::Half);
+            self.push_entry(Entry { place: Place::Written, is_reference: false });
         }
     }
 
-    pub(super) fn push_constant(&mut self, kind: Kind, bits: u64) {
-        self.push(kind, Entry::Constant(bits, kind.slots() == 2));
+    pub(super) fn push_constant(&mut self, kind: Kind, bits: i64) {
+        let constant = if kind.slots() == 2 { Input::wide(bits as u64) } else { Input::Imm(bits as i32) };
+        self.push(kind, Place::Constant(constant));
     }
 
     /// Pushes a primitive.
     pub(super) fn push_value(&mut self, value: Value) {
-        self.push_constant(if value.slots() == 2 { Kind::Long } else { Kind::Int }, value.bits());
-    }
-
-    /// Ends a step with its destination, which is pushed.
-    pub(super) fn push_result(&mut self, kind: Kind) {
-        self.out.destination(kind, self.top());
-        self.push(kind, Entry::Written);
-    }
-
-    pub(super) fn pop(&mut self, slots: usize) {
-        self.entries.truncate(self.entries.len() - slots);
-    }
-
-    /// Leaves `depth` entries, as at a label, where every operand of this activation is written.
-    pub(super) fn reset_to(&mut self, depth: u32) {
-        self.entries.resize(depth as usize, Entry::Written);
-        let own = (self.at.stack_base - self.own_locals) as usize;
-        self.entries.iter_mut().take(LAZY_ENTRIES).skip(own).for_each(|entry| *entry = Entry::Written);
-    }
-
-    /// Emits what puts the value of slot `from` into slot `to`. The last step is always one that writes `to`.
-    pub(super) fn emit_move(&mut self, kind: Kind, from: u32, to: u32) {
-        let (kind, value) = match self.operand(kind, from, true) {
-            Operand::Imm(bits, is_wide) if kind != Kind::Double => {
-                (if is_wide { Kind::Long } else { Kind::Int }, Operand::Imm(bits, is_wide))
-            }
-            // All 64 bits are copied, so one handler serves every kind.
-            value => (if kind == Kind::Double { kind } else { Kind::Long }, value),
-        };
-        self.out.step(forms::move_value(kind, value), &[], &[value]);
-        self.out.destination(kind, to);
-    }
-
-    /// Moves the top value, which the bytecode then drops, to `slot`.
-    pub(super) fn move_top_to(&mut self, kind: Kind, slot: u32) {
-        let from = self.top() - kind.slots() as u32;
-        let was_just_made = self.out.last_destination() == Some(from) && self.out.is_accumulated(kind, from);
-        if self.entry(from) == Entry::Written && was_just_made {
-            self.out.retarget(slot);
-        } else {
-            self.emit_move(kind, from, slot);
-        }
+        self.push_constant(if value.slots() == 2 { Kind::Long } else { Kind::Int }, constant_bits(value));
     }
 
     /// Makes a slot really hold its value.
-    pub(super) fn write_out(&mut self, slot: u32) {
-        if let Entry::CopyOf(_) | Entry::Constant(..) = self.entry(slot) {
-            self.emit_move(Kind::Long, slot, slot);
-            self.set_entry(slot, Entry::Written);
+    fn write_out(&mut self, slot: u32) {
+        if self.stack.entry(slot).place != Place::Written {
+            self.out.emit(&Move { value: self.stack.input(slot), to: Slot(slot) });
+            self.stack.entry(slot).place = Place::Written;
         }
     }
 
-    /// The slots from `first` up to `end` whose entries can be unwritten.
-    fn lazy_slots(&self, first: u32, end: u32) -> std::ops::Range<u32> {
-        first..end.min(self.own_locals + LAZY_ENTRIES as u32)
+    /// Writes out the constants among the top `count` slots, for a step that takes none.
+    pub(super) fn write_out_constants(&mut self, count: usize) {
+        for slot in self.stack.top() - count as u32..self.stack.top() {
+            if matches!(self.stack.entry(slot).place, Place::Constant(_)) {
+                self.write_out(slot);
+            }
+        }
     }
 
-    /// Writes out this activation's operands, but for the top `kept` slots, as each path to a label must.
+    /// Writes out all but the top `kept` slots.
     pub(super) fn flush_below(&mut self, kept: usize) {
-        self.lazy_slots(self.at.stack_base, self.top() - kept as u32).for_each(|slot| self.write_out(slot));
+        let count = self.stack.window.len().saturating_sub(kept);
+        let mut settled = self.stack.settled;
+        for position in 0..count {
+            self.write_out(settled.top);
+            settled = self.stack.grown(settled, self.stack.window[position].is_reference);
+        }
+        self.stack.window.drain(..count);
+        self.stack.settled = settled;
     }
 
-    pub(super) fn flush(&mut self) {
+    /// Writes out the whole stack, as each path to a label must.
+    pub(super) fn flush(&mut self) -> Shape {
         self.flush_below(0);
+        self.stack.settled
     }
 
-    /// Writes out this activation's operands that are copies of other slots, unless they are about to be returned.
-    pub(super) fn write_out_copies(&mut self) {
-        let is_returning = matches!(self.instruction_at(self.at.bci), Some((Instruction::Return(_), _)));
-        for slot in self.lazy_slots(self.at.stack_base, self.top()) {
-            if matches!(self.entry(slot), Entry::CopyOf(_)) && (self.at.locks || !is_returning) {
-                self.write_out(slot);
-            }
-        }
-    }
-
-    /// Writes out the copies of a local that is about to change: `i = i++ + i` needs the old value.
-    fn preserve(&mut self, local: u32, kind: Kind, kept: usize) {
+    /// Writes out the copies of a local that is about to change, but for the top `kept` slots: `i++ + i` needs the old
+    /// value.
+    pub(super) fn write_out_copies_of(&mut self, local: Slot, kind: Kind, kept: usize) {
         // A wide value is all in its first slot, so a store to its second needs no copy written out.
-        let changed = local..local + kind.slots() as u32;
-        for slot in self.lazy_slots(self.at.stack_base, self.top() - kept as u32) {
-            if matches!(self.entry(slot), Entry::CopyOf(source) if changed.contains(&source)) {
+        let changed = local.0..local.0 + kind.slots() as u32;
+        for slot in self.stack.settled.top..self.stack.top() - kept as u32 {
+            if matches!(self.stack.entry(slot).place, Place::CopyOf(source) if changed.contains(&source.0)) {
                 self.write_out(slot);
             }
         }
     }
 
-    /// Where a step finds the value of a slot.
-    pub(super) fn operand(&self, kind: Kind, slot: u32, may_accumulate: bool) -> Operand {
-        match self.copy_of(slot) {
-            Entry::Constant(bits, is_wide) => Operand::Imm(bits, is_wide),
-            Entry::CopyOf(source) if may_accumulate && self.out.is_accumulated(kind, source) => Operand::Acc,
-            Entry::CopyOf(source) => Operand::Slot(source),
-            Entry::Written | Entry::Half => Operand::Slot(slot),
-        }
+    /// Asks for an entry if that costs nothing. Hot code then need not remember what came before.
+    pub(super) fn end_statement(&mut self) {
+        self.wants_entry |= self.stack.is_empty();
     }
 
-    /// The slot that really holds the value of `slot`.
-    pub(super) fn source_of(&mut self, slot: u32) -> u32 {
-        if let Entry::Constant(..) = self.entry(slot) {
-            self.write_out(slot);
-        }
-        if let Entry::CopyOf(source) = self.entry(slot) { source } else { slot }
+    pub(super) fn load(&mut self, kind: Kind, local: Slot) {
+        self.push(kind, Place::CopyOf(local));
     }
 
-    /// Finds the top values for a step, and leaves them on the stack.
-    pub(super) fn peek<const N: usize>(&mut self, wanted: [(Kind, Accepts); N]) -> [Operand; N] {
-        let mut next = self.top() - wanted.iter().map(|(kind, _)| kind.slots() as u32).sum::<u32>();
-        let slots = wanted.map(|(kind, _)| {
-            next += kind.slots() as u32;
-            next - kind.slots() as u32
-        });
-        let mut has_constant = false;
-        for (slot, (_, accepts)) in slots.into_iter().zip(wanted).rev() {
-            let is_constant = matches!(self.entry(slot), Entry::Constant(..));
-            if is_constant && (accepts != Accepts::Anywhere || std::mem::replace(&mut has_constant, true)) {
-                self.write_out(slot);
-            }
-        }
-        let mut has_accumulator = false;
-        std::array::from_fn(|index| {
-            let (kind, accepts) = wanted[index];
-            let operand = self.operand(kind, slots[index], accepts != Accepts::SlotOnly && !has_accumulator);
-            has_accumulator |= operand == Operand::Acc;
-            operand
-        })
-    }
-
-    /// Pops the operands of a step that cannot stop.
-    pub(super) fn take<const N: usize>(&mut self, wanted: [(Kind, Accepts); N]) -> [Operand; N] {
-        let operands = self.peek(wanted);
-        self.pop(wanted.iter().map(|(kind, _)| kind.slots()).sum());
-        operands
-    }
-
-    /// Pops the operands of a step at which a frame can stop.
-    pub(super) fn take_at_site<const N: usize>(&mut self, wanted: [(Kind, Accepts); N]) -> [Operand; N] {
-        let operands = self.peek(wanted);
-        self.site();
-        self.pop(wanted.iter().map(|(kind, _)| kind.slots()).sum());
-        operands
-    }
-
-    /// Notes that a frame can stop at the next step, in the state before the instruction at hand.
-    pub(super) fn site(&mut self) {
-        let is_lazy = |entry: &Entry| u64::from(*entry != Entry::Written);
-        let unwritten = self.entries.iter().take(LAZY_ENTRIES).rfold(0, |bits, entry| bits << 1 | is_lazy(entry));
-        let site = Site { unwritten, offset: self.out.offset(), bci: self.at.bci, scope: self.at.scope, arguments: 0 };
-        self.out.sites.push(site);
-    }
-
-    pub(super) fn load(&mut self, kind: Kind, local: u16) {
-        self.push(kind, self.copy_of(self.at.base + u32::from(local)));
-    }
-
-    pub(super) fn store(&mut self, kind: Kind, local: u16) {
-        let (local, width) = (self.at.base + u32::from(local), kind.slots());
-        let from = self.top() - width as u32;
-        self.preserve(local, kind, width);
-        match self.entry(from) {
-            Entry::CopyOf(source) if source == local => {}
-            // After `dup`, both copies can be read from the local.
-            Entry::CopyOf(source)
-                if source + width as u32 == from
-                    && source >= self.at.stack_base
-                    && self.out.last_destination() == Some(source) =>
-            {
-                self.out.retarget(local);
-                self.set_entry(source, Entry::CopyOf(local));
-            }
-            _ => self.move_top_to(kind, local),
-        }
-        self.pop(width);
-        // The destination is a local now, which no later instruction may take for a temporary.
-        self.out.producers.clear();
-    }
-
-    pub(super) fn increment(&mut self, local: u16, amount: i16) {
-        let local = self.at.base + u32::from(local);
-        self.preserve(local, Kind::Int, 0);
-        let operands = [Operand::Slot(local), Operand::Imm((i32::from(amount) as u32).into(), false)];
-        self.out.step(forms::binary(Kind::Int, Operator::Add, operands[0], operands[1]), &[], &operands);
-        self.out.destination(Kind::Int, local);
-        self.out.producers.clear();
+    pub(super) fn store(&mut self, kind: Kind, local: Slot) {
+        self.write_out_copies_of(local, kind, kind.slots());
+        let value = self.stack.input(self.stack.top() - kind.slots() as u32);
+        self.out.emit(&Move { value, to: local });
+        self.stack.pop(kind.slots());
+        self.end_statement();
     }
 
     pub(super) fn shuffle(&mut self, shuffle: Shuffle) {
         match shuffle {
-            Shuffle::Pop => self.pop(1),
-            Shuffle::Pop2 => self.pop(2),
-            Shuffle::Dup => self.duplicate(1, 0),
-            Shuffle::DupX1 => self.duplicate(1, 1),
-            Shuffle::DupX2 => self.duplicate(1, 2),
-            Shuffle::Dup2 => self.duplicate(2, 0),
-            Shuffle::Dup2X1 => self.duplicate(2, 1),
-            Shuffle::Dup2X2 => self.duplicate(2, 2),
+            Shuffle::Pop => self.stack.pop(1),
+            Shuffle::Pop2 => self.stack.pop(2),
+            Shuffle::Dup => self.duplicate(1),
+            Shuffle::Dup2 => self.duplicate(2),
+            Shuffle::DupX1 => self.duplicate_under(1, 1),
+            Shuffle::DupX2 => self.duplicate_under(1, 2),
+            Shuffle::Dup2X1 => self.duplicate_under(2, 1),
+            Shuffle::Dup2X2 => self.duplicate_under(2, 2),
             Shuffle::Swap => {
-                self.duplicate(1, 1);
-                self.pop(1);
+                self.duplicate_under(1, 1);
+                self.stack.pop(1);
             }
         }
     }
 
-    /// Copies the top `count` slots to below the `skipped` ones under them.
-    fn duplicate(&mut self, count: u32, skipped: u32) {
-        let (top, bottom) = (self.top(), self.top() - count - skipped);
-        if skipped == 0 {
-            return (bottom..top).for_each(|slot| self.push_entry(self.copy_of(slot)));
+    /// Pushes copies of the top `count` slots.
+    fn duplicate(&mut self, count: u32) {
+        for slot in self.stack.top() - count..self.stack.top() {
+            let entry = *self.stack.entry(slot);
+            let place = if entry.place == Place::Written { Place::CopyOf(Slot(slot)) } else { entry.place };
+            self.push_entry(Entry { place, ..entry });
         }
+    }
+
+    /// Moves the top `count + skipped` slots up by `count`, and copies the top `count` into the gap.
+    fn duplicate_under(&mut self, count: u32, skipped: u32) {
+        let (top, bottom) = (self.stack.top(), self.stack.top() - count - skipped);
         for slot in bottom..top {
-            if matches!(self.entry(slot), Entry::CopyOf(source) if source >= bottom) {
+            if matches!(self.stack.entry(slot).place, Place::CopyOf(source) if source.0 >= bottom) {
                 self.write_out(slot);
             }
         }
-        (0..count).for_each(|_| self.entries.push(Entry::Written));
-        let moves = (bottom..top).rev().map(|slot| (slot, slot + count));
-        for (from, to) in moves.chain((0..count).map(|index| (top + index, bottom + index))) {
-            let mut entry = self.entry(from);
-            if entry == Entry::Written || to - self.own_locals >= LAZY_ENTRIES as u32 {
-                self.emit_move(Kind::Long, from, to);
-                entry = Entry::Written;
+        self.stack.window.extend((0..count).map(|_| Entry { place: Place::Written, is_reference: false }));
+        let upwards = (bottom..top).rev().map(|slot| (slot, slot + count));
+        for (from, to) in upwards.chain((0..count).map(|index| (top + index, bottom + index))) {
+            let entry = *self.stack.entry(from);
+            if entry.place == Place::Written {
+                self.out.emit(&Move { value: Input::Slot(Slot(from)), to: Slot(to) });
             }
-            self.set_entry(to, entry);
+            *self.stack.entry(to) = entry;
         }
-        self.out.producers.clear();
+        self.flush_below(WINDOW);
     }
 }

@@ -33,8 +33,8 @@ fn stack_context(thread: &Thread) -> Result<Option<Object>> {
         let mut class = activation.method.class;
         if activation.method.name == b"executePrivileged" && class.name == b"java/security/AccessController" {
             // Its parameters are the action, a context and the caller.
-            privileged = Some(activation.argument(thread, 1));
-            class = activation.argument(thread, 2).map_or(class, Class::of_mirror);
+            privileged = Some(activation.reference(thread, 1));
+            class = activation.reference(thread, 2).map_or(class, Class::of_mirror);
         }
         let domain = domain_of(thread, class);
         if domain.is_some() && !domains.contains(&domain) {

@@ -24,7 +24,7 @@ fn find_bindings(thread: &Thread) -> Option<Object> {
         matches!(class, b"java/lang/Thread" | b"java/lang/VirtualThread" | b"java/lang/ScopedValue$Carrier")
     };
     let mut activations = thread.activations();
-    activations.find(|it| it.method.name == b"runWith" && binds(it.method.class.name))?.argument(thread, 1)
+    activations.find(|it| it.method.name == b"runWith" && binds(it.method.class.name))?.reference(thread, 1)
 }
 
 /// Up to JDK 21, the result says whether the scope could be closed.

@@ -7,7 +7,7 @@ use bridge::declare::Argument;
 use bridge::errors::unsupported;
 use bridge::{ClassNatives, natives};
 use os::guarded::Integer;
-use runtime::{Fp, Object, Place, Result, Thread, exceptions};
+use runtime::{NativeArguments, Object, Place, Result, Thread, exceptions};
 
 // A `float` or a `double` is passed on as its bits.
 pub(super) const NATIVES: &[ClassNatives] = natives! {
@@ -67,7 +67,7 @@ impl Argument for At {
     const SLOTS: u32 = 3;
 
     #[inline]
-    fn read(_: &Thread, frame: Fp, slot: u32) -> Result<Self> {
+    fn read(_: &Thread, frame: NativeArguments, slot: u32) -> Result<Self> {
         // SAFETY: whoever calls `Unsafe` answers for the address, and its natives allocate only after the access.
         Ok(Self(unsafe { Place::new(Object::raw_or_null(frame.object(slot)), frame.get(slot + 1) as i64) }))
     }

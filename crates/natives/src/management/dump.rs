@@ -32,14 +32,12 @@ fn describe_thread(thread: &Thread, other: &Thread, text: &mut String) -> std::f
         None => blocker.map(|blocker| ("parking to wait for ", blocker)),
     };
     let held = other.held_monitors(thread);
-    for frame in other.frames() {
-        for activation in frame.activations() {
-            writeln!(text, "\tat {}", location(activation.method, activation.bci))?;
-            if let Some((how, lock)) = awaited.take() {
-                writeln!(text, "\t- {how} {}", describe_lock(lock))?;
-            }
+    for activation in other.activations() {
+        writeln!(text, "\tat {}", location(activation.method, activation.bci))?;
+        if let Some((how, lock)) = awaited.take() {
+            writeln!(text, "\t- {how} {}", describe_lock(lock))?;
         }
-        for &(monitor, _) in held.iter().rev().filter(|(_, owner)| *owner == frame.fp) {
+        for &(monitor, _) in held.iter().rev().filter(|(_, owner)| *owner == Some(activation.id())) {
             writeln!(text, "\t- locked {}", describe_lock(monitor))?;
         }
     }

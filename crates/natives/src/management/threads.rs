@@ -7,7 +7,7 @@ use std::time::Duration;
 use bridge::objects::array_of;
 use bridge::thread_fields::{THREAD, id, is_live, status};
 use bridge::{ClassNatives, c_heap, lifecycle, natives};
-use runtime::{Activation, Fp, KnownClass, Map, Object, Result, Statistics, Thread, Value, exceptions, vm};
+use runtime::{Activation, KnownClass, Map, Object, Result, Statistics, Thread, Value, exceptions, vm};
 
 use super::locks::{self, Locks, Wait};
 use crate::lang::thread::thread_array;
@@ -121,18 +121,16 @@ impl Sample {
         frames: impl Iterator<Item = Activation>,
     ) -> Self {
         let held = thread.held_monitors(asking);
-        // An inlined method shares the frame of its caller, which is the one that counts.
-        let mut depths: Map<_, _> = held.iter().map(|&(_, owner)| (owner.address(), None)).collect();
+        let mut depths: Map<_, _> = held.iter().map(|&(_, owner)| (owner, None)).collect();
         let frames = (0..).zip(frames.filter(|frame| !frame.method.is_hidden())).map(|(depth, frame)| {
-            depths.entry(frame.frame.fp.address()).and_modify(|found| *found = Some(depth));
+            depths.entry(Some(frame.id())).and_modify(|found| *found = Some(depth));
             frame
         });
         let stack = Snapshot::new(asking, frames);
         let held = held.into_iter().rev();
-        let monitors =
-            held.filter(|&(monitor, _)| locks::owns_monitor(asking, thread, monitor)).filter_map(|(monitor, owner)| {
-                Some((monitor, depths[&owner.address()].or((owner == Fp::NONE).then_some(-1))?))
-            });
+        let monitors = held
+            .filter(|&(monitor, _)| locks::owns_monitor(asking, thread, monitor))
+            .filter_map(|(monitor, owner)| Some((monitor, depths[&owner].or(owner.is_none().then_some(-1))?)));
         let wait = locks::wait_of(asking, threads, thread);
         let is_in_c = thread.is_blocked()
             && thread.activations().next().is_some_and(|top| top.method.foreign_function.load(Relaxed) != 0);

@@ -23,10 +23,10 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
 pub(crate) fn extended_message(thread: &Thread, exception: Object) -> Option<String> {
     let (method, bci) = thread.backtrace_origin(exception.get_object(thread, vm().known().throwable_backtrace)?)?;
     let code = method.body().filter(|_| vm().options.helpful_null_pointers)?;
-    let (action, depth) = failed_action(method.class.pool(), method.instruction_at(bci))?;
-    let origins = Origins::trace(method, code, bci);
+    let (action, depth) = failed_action(method.class.pool(), code.instruction_at(bci).0)?;
+    let origins = Origins::trace(method, **code, bci);
     let cause = origins.as_ref().and_then(|origins| {
-        let is_call = matches!(method.instruction_at(origins.source(bci, depth)?), Instruction::Invoke(..));
+        let is_call = matches!(code.instruction_at(origins.source(bci, depth)?).0, Instruction::Invoke(..));
         let expression = origins.expression(bci, depth, MAX_DETAIL)?;
         Some(format!(" because {}\"{expression}\" is null", if is_call { "the return value of " } else { "" }))
     });
@@ -195,7 +195,7 @@ impl Origins {
         let (source, rest) = (self.source(bci, depth)?, detail.checked_sub(1)?);
         let member = |index| self.method.class.pool().member_ref(index).ok();
         let name = |index| member(index).map(|member| mutf8::to_string_lossy(member.name));
-        Some(match self.method.instruction_at(source) {
+        Some(match self.method.body()?.instruction_at(source).0 {
             Instruction::Load(Kind::Int | Kind::Reference, slot) => self.local(slot, source, bci),
             Instruction::Null => "null".into(),
             Instruction::Int(value) => value.to_string(),

@@ -115,15 +115,15 @@ fn running_frames(thread: &Thread, scope: Option<Object>) -> Result<Remaining> {
     let mut end = Fp::NONE;
     if scope.is_some() {
         for entry in thread.own_activations().filter(Activation::enters_continuation) {
-            let Some(continuation) = entry.frame.fp.object(0) else { continue };
+            let Some(continuation) = entry.reference(thread, 0) else { continue };
             if SCOPE.read(thread, continuation)?.object() == scope {
-                end = entry.frame.fp;
+                end = entry.frame.fp();
                 break;
             }
         }
     }
     let is_walker = |class: &Class| class.name == b"java/lang/StackWalker" || class.extends_boot_class(WALKER);
-    let frames = thread.own_activations().take_while(move |activation| activation.frame.fp != end);
+    let frames = thread.own_activations().take_while(move |activation| activation.frame.fp() != end);
     Ok(Box::new(frames.skip_while(move |it| is_walker(it.method.class)).map(|it| (it.method, it.bci))))
 }
 

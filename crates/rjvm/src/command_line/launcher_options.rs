@@ -239,12 +239,8 @@ impl Parser {
 
             "--java-home" => self.command.java_home = Some(self.value(word, "a JDK's directory")?.into()),
             "--method" => self.command.method = Some(self.text_value(word, "a method's name")?),
-            "--trace" => {
-                let pattern = split_assignment(word).1.unwrap_or_default();
-                let patterns = self.command.tracing.trace.get_or_insert_default();
-                let comma = if patterns.is_empty() || pattern.is_empty() { "" } else { "," };
-                *patterns += &format!("{comma}{}", pattern.display());
-            }
+            "--trace" => add_patterns(&mut self.command.tracing.trace, word),
+            "--print-lowered" => add_patterns(&mut self.command.print_lowered, word),
             "--trace-file" => self.command.tracing.trace_file = Some(self.output_file(word, "a file to write")?),
             "--trace-format" => {
                 let format = self.text_value(word, "text or json")?.parse();
@@ -299,4 +295,11 @@ fn option_name(word: &OsStr) -> String {
 
 fn stream_of(option: &str) -> Stream {
     if option.starts_with("--") { Stream::Stdout } else { Stream::Stderr }
+}
+
+/// Adds what follows the `=` of an option, if anything, to its patterns so far.
+fn add_patterns(patterns: &mut Option<String>, word: &OsStr) {
+    let (patterns, more) = (patterns.get_or_insert_default(), split_assignment(word).1.unwrap_or_default());
+    let comma = if patterns.is_empty() || more.is_empty() { "" } else { "," };
+    *patterns += &format!("{comma}{}", more.display());
 }

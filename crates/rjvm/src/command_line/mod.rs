@@ -41,6 +41,8 @@ pub struct CommandLine {
     pub method: Option<String>,
     /// How the run is shown.
     pub tracing: tracer::Options,
+    /// The patterns of `--print-lowered`.
+    pub print_lowered: Option<String>,
     /// How the VM is set up.
     pub vm: runtime::Options,
     /// How the process around it is set up.

@@ -40,8 +40,7 @@ pub const MODULE_OPTIONS: [ModuleOption; 9] = [
 ];
 
 /// Options that only tune HotSpot, or that it ignores too.
-const WITHOUT_EFFECT: [&str; 8] =
-    ["-Xint", "-Xmixed", "-Xcomp", "-Xbatch", "-Xnoclassgc", "-noclassgc", "-Xdebug", "-Xnoagent"];
+const WITHOUT_EFFECT: [&str; 7] = ["-Xint", "-Xmixed", "-Xcomp", "-Xnoclassgc", "-noclassgc", "-Xdebug", "-Xnoagent"];
 /// The same, with a value after them.
 const PREFIXES_WITHOUT_EFFECT: [&str; 3] = ["-Xmaxjitcodesize", "-Xoss", "--illegal-access="];
 
@@ -202,6 +201,7 @@ impl Parser {
             ("-Xverify:none" | "-noverify", "") => *verification = Verification::None,
             ("-Xverify:remote" | "-verifyremote", "") => *verification = Verification::Remote,
             ("-Xverify" | "-Xverify:all" | "-verify" | "-Xfuture", "") => *verification = Verification::All,
+            ("-Xbatch", "") => vm.optimizes_in_background = false,
             ("-Xrs", "") => vm.handle_signals = false,
             _ => {
                 return WITHOUT_EFFECT.contains(&option)

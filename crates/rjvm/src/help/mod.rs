@@ -37,7 +37,7 @@ pub fn version(jdk: &Jdk, stream: Stream) -> String {
 
 /// The last line of [`version`].
 pub fn own_version() -> String {
-    let dispatch = if interpreter::USES_TAIL_CALLS { "tail calls" } else { "dispatch loop" };
+    let dispatch = if steps::USES_TAIL_CALLS { "tail calls" } else { "dispatch loop" };
     format!("rjvm 64-Bit VM (build {}, interpreted mode, {dispatch})\n", env!("CARGO_PKG_VERSION"))
 }
 

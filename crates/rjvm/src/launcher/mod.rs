@@ -1,5 +1,6 @@
 //! Boots the VM and runs a program on it, as the `java` executable does.
 
+mod lowered;
 mod main_class;
 mod main_method;
 mod method_call;
@@ -67,8 +68,13 @@ pub fn launch(mut command: CommandLine, jdk: Jdk) -> Result<Infallible, Box<dyn 
             });
         }
     }
+    if let Some(patterns) = &command.print_lowered {
+        // The start-up cache has code that is lowered already, and the optimiser's thread may not finish before the program.
+        (options.share, options.optimizes_in_background) = (false, false);
+        interpreter::listen(Box::leak(Box::new(lowered::Printer(tracer::Filter::new(patterns)))));
+    }
     #[cfg(feature = "count-runs")]
-    bridge::exit::on_exit(interpreter::write_counts);
+    bridge::exit::on_exit(steps::write_counts);
     bridge::exit::on_exit(|status| {
         main_class::print_hints();
         SESSION.get().inspect(|session| session.finish(status));

@@ -27,7 +27,16 @@ impl Vm {
         let (program, options): (_, &[&str]) = match self {
             Self::HotSpot => (jdk.bin("java"), &["-Xint"]),
             Self::Rjvm => (rjvm, &[]),
-            Self::Stressed => (rjvm, &["-XX:HotThreshold=2", "-XX:StressGCInterval=2003", "-XX:+VerifyHeap"]),
+            Self::Stressed => (
+                rjvm,
+                &[
+                    "-XX:HotThreshold=2",
+                    "-Xbatch",
+                    "-XX:+StressLeaving",
+                    "-XX:StressGCInterval=2003",
+                    "-XX:+VerifyHeap",
+                ],
+            ),
         };
         let mut command = jdk.command(program);
         command.args(options);

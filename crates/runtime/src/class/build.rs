@@ -102,7 +102,9 @@ impl Outline {
             resolved: OnceLock::new(),
             links: Mutex::default(),
             selectors: Mutex::default(),
+            hot_codes: Mutex::default(),
             array_class: OnceLock::new(),
+            reassigns_final_statics: OnceLock::new(),
             nest_host: OnceLock::new(),
             bootstrap_methods: OnceLock::new(),
             owned: (name, bytes),
@@ -265,7 +267,6 @@ impl Class {
             if overridden.class.loader != self.loader {
                 vm().universe.constraints.impose(method.descriptor, self.loader, overridden.class.loader)?;
             }
-            above.is_overridden.store(true, Relaxed);
             self.vtable()[slot as usize].store(method.address(), Relaxed);
             // Fewer methods override a package-private one than override what it overrides, so it shares no slot.
             if method.is_inherited_anywhere() {

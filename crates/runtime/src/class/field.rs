@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use classfile::{AccessFlags, ElementType, FieldType, Member};
+use classfile::{AccessFlags, ElementType, FieldType, Instruction, Member};
 
 use crate::{Class, Offset, meta};
 
@@ -49,8 +49,18 @@ impl Field {
 
     /// Whether code may hold the value of this static field in its place, once the class is initialised.
     pub fn is_constant(&self) -> bool {
-        // Before Java 9 any method of a class could assign its final fields. The start-up cache renews the salt.
-        self.is_final() && self.class.file.version.major >= 53 && self.class.name != b"java/util/ImmutableCollections"
+        // `System.setOut` and its kin write final fields (JLS §17.5.4), and the start-up cache renews the salt.
+        let is_rewritten = match self.class.name {
+            b"java/lang/System" => matches!(self.name, b"in" | b"out" | b"err"),
+            name => name == b"java/util/ImmutableCollections" && self.element != ElementType::Reference,
+        };
+        self.is_final() && !is_rewritten && !self.class.reassigns_final_statics()
+    }
+
+    /// Whether it is one of the JDK's that keep the first value other than zero or null that they get. That holds for
+    /// the elements of an array in it too.
+    pub fn is_stable(&self) -> bool {
+        self.member().is_some_and(|member| self.class.has_annotated(member, "Ljdk/internal/vm/annotation/Stable;"))
     }
 
     /// Whether it is volatile.
@@ -61,6 +71,23 @@ impl Field {
     /// Its type.
     pub fn field_type(&self) -> FieldType<'static> {
         FieldType::parse(self.descriptor).expect("descriptors are checked at loading")
+    }
+}
+
+impl Class {
+    /// Whether a method other than the initialiser may assign one of the class's static final fields, as any could before
+    /// Java 9.
+    fn reassigns_final_statics(&self) -> bool {
+        let is_own_final = |index| {
+            let reference = self.pool().member_ref(index).ok();
+            reference.and_then(|it| self.declared_field(it.name, it.descriptor)).is_some_and(Field::is_final)
+        };
+        let assigns_one = |code: classfile::Code| {
+            code.instructions().any(|it| matches!(it, Ok((_, _, Instruction::PutStatic(index))) if is_own_final(index)))
+        };
+        let others = || self.methods.iter().filter(|method| method.name != b"<clinit>");
+        let search = || others().filter_map(|method| method.member().code(self.pool()).ok()?).any(assigns_one);
+        self.file.version.major < 53 && *self.reassigns_final_statics.get_or_init(search)
     }
 }
 

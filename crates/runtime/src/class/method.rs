@@ -4,25 +4,37 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize};
 
-use classfile::{AccessFlags, Attribute, Bci, ElementType, Instruction, Kind, Member, MethodDescriptor, mutf8};
-use parking_lot::Mutex;
-use verifier::{SlotKind, SlotKinds};
+use classfile::{AccessFlags, Bci, ElementType, Kind, Member, MethodDescriptor, mutf8};
 
 use super::signature_hash;
-use crate::{Class, Code, CodeParts, Fp, Ip, Native, Result, Thread, meta, vm};
+use crate::{Body, Class, Native, Result, Thread, meta, vm};
 
 /// The vtable index of a method that is never selected through a vtable.
 pub(super) const NOT_VIRTUAL: u32 = u32::MAX;
 
-/// The JDK's annotations that the VM acts on, in the order of their bits in `Method::annotations`.
-const ANNOTATIONS: [&str; 2] = ["Ljdk/internal/vm/annotation/Hidden;", "Ljdk/internal/reflect/CallerSensitive;"];
+/// The JDK's annotations that the VM acts on.
+#[derive(Clone, Copy)]
+enum Annotation {
+    Hidden,
+    CallerSensitive,
+    ForceInline,
+    DontInline,
+}
+
+/// Their descriptors, in the same order, which is also that of their bits in `Method::annotations`.
+const ANNOTATIONS: [&str; 4] = [
+    "Ljdk/internal/vm/annotation/Hidden;",
+    "Ljdk/internal/reflect/CallerSensitive;",
+    "Ljdk/internal/vm/annotation/ForceInline;",
+    "Ljdk/internal/vm/annotation/DontInline;",
+];
 const ANNOTATIONS_READ: u8 = 0x80;
 
 /// A method of a loaded class.
 #[repr(C)]
 pub struct Method {
-    /// The newest code, or zero before the first call.
-    entry: AtomicU32,
+    /// Where the code that a call runs starts, or zero.
+    pub(super) entry: AtomicU32,
     pub(super) vtable_index: u32,
     /// The class that declares it.
     pub class: &'static Class,
@@ -34,8 +46,9 @@ pub struct Method {
     native: AtomicUsize,
     /// For the natives crate: the C function that a JNI method is bound to, or zero.
     pub foreign_function: AtomicUsize,
-    body: OnceLock<Option<Box<classfile::Code<'static>>>>,
-    flow: OnceLock<Box<Flow>>,
+    body: OnceLock<Option<Box<Body>>>,
+    /// Where its newest code of any kind starts, or zero.
+    pub(super) newest: AtomicU32,
     pub(crate) hash: u32,
     /// Its position in [`Class::methods`].
     pub position: u16,
@@ -50,15 +63,6 @@ pub struct Method {
 }
 
 meta::addressed!(Method);
-
-/// What the collector and the tracer need to know about a method's bytecode.
-struct Flow {
-    kinds: SlotKinds,
-    has_subroutines: bool,
-}
-
-/// Serialises changes of [`Method::entry`], so that no code drops out of a method's chain.
-static INSTALLING: Mutex<()> = Mutex::new(());
 
 impl Method {
     /// `None` if the member's name or descriptor is malformed.
@@ -77,7 +81,7 @@ impl Method {
             native: AtomicUsize::new(0),
             foreign_function: AtomicUsize::new(0),
             body: OnceLock::new(),
-            flow: OnceLock::new(),
+            newest: AtomicU32::new(0),
             hash: signature_hash(name, descriptor),
             position: position as u16,
             flags,
@@ -95,14 +99,8 @@ impl Method {
 
     /// Its bytecode, unless it is abstract or native.
     #[inline]
-    pub fn body(&self) -> Option<classfile::Code<'static>> {
-        self.body.get_or_init(|| self.member().code(self.class.pool()).ok().flatten().map(Box::new)).as_deref().copied()
-    }
-
-    /// The instruction at `bci`, which is the start of one.
-    pub fn instruction_at(&self, bci: Bci) -> Instruction<'static> {
-        let decoded = self.body().and_then(|body| body.instructions_from(bci).next()?.ok());
-        decoded.expect("running code is well formed").2
+    pub fn body(&self) -> Option<&Body> {
+        self.body.get_or_init(|| Body::of(self.class, self.member())).as_deref().map(Body::latest)
     }
 
     /// The number of local slots.
@@ -112,7 +110,7 @@ impl Method {
 
     /// The source line of an instruction.
     pub fn line_at(&self, bci: Bci) -> Option<u16> {
-        self.body()?.line_at(self.class.pool(), bci)
+        self.body().and_then(|body| body.line_at(body.constants.pool(), bci))
     }
 
     /// Its parameter and return types.
@@ -168,9 +166,9 @@ impl Method {
         is_final || self.is_private() || self.is_static() || self.is_constructor()
     }
 
-    /// Whether a class that overrides it has been loaded.
+    /// Whether a class that overrides it has been linked.
     pub fn is_overridden(&self) -> bool {
-        self.is_overridden.load(Relaxed)
+        self.is_overridden.load(Acquire)
     }
 
     /// Whether it takes any descriptor (JVMS §2.9.3).
@@ -182,69 +180,35 @@ impl Method {
 
     /// Whether it is the JDK's and has the runtime-visible annotation with this descriptor.
     pub fn has_annotation(&self, descriptor: &str) -> bool {
-        let pool = self.class.pool();
-        let annotations = || self.member().attributes.get(pool, "RuntimeVisibleAnnotations");
-        self.class.loader.is_privileged()
-            && matches!(annotations(), Ok(Some(Attribute::RuntimeVisibleAnnotations(all)))
-                if all.iter().any(|annotation| pool.utf8(annotation.descriptor).is_ok_and(|it| it == descriptor.as_bytes())))
+        self.class.has_annotated(self.member(), descriptor)
     }
 
-    fn annotation_bits(&self) -> u8 {
+    fn is_annotated(&self, annotation: Annotation) -> bool {
         if self.annotations.load(Relaxed) == 0 {
             let bits = (0..).zip(ANNOTATIONS).map(|(bit, name)| u8::from(self.has_annotation(name)) << bit);
             self.annotations.store(bits.sum::<u8>() | ANNOTATIONS_READ, Relaxed);
         }
-        self.annotations.load(Relaxed)
+        self.annotations.load(Relaxed) >> annotation as u8 & 1 != 0
+    }
+
+    /// Whether the JDK counts on it being inlined.
+    pub fn wants_inlining(&self) -> bool {
+        self.is_annotated(Annotation::ForceInline)
+    }
+
+    /// Whether the JDK counts on it not being inlined.
+    pub fn forbids_inlining(&self) -> bool {
+        self.is_annotated(Annotation::DontInline)
     }
 
     /// Whether stack traces leave it out.
     pub fn is_hidden(&self) -> bool {
-        self.class.is_hidden || self.annotation_bits() & 1 != 0
+        self.class.is_hidden || self.is_annotated(Annotation::Hidden)
     }
 
     /// Whether it asks who called it.
     pub fn is_caller_sensitive(&self) -> bool {
-        self.annotation_bits() & 2 != 0
-    }
-
-    /// Where its newest code starts, or [`Ip::NONE`] before its first call.
-    #[inline(always)]
-    pub fn entry(&self) -> Ip {
-        Ip(self.entry.load(Acquire))
-    }
-
-    /// Its codes, newest first.
-    pub fn codes(&self) -> impl Iterator<Item = &'static Code> + use<> {
-        std::iter::successors(self.entry().code(), |code| code.replaced.code())
-    }
-
-    /// Makes later calls run `words`. `None` if memory has run out.
-    pub fn install(&self, parts: CodeParts, words: &[u32]) -> Option<&'static Code> {
-        let _installing = INSTALLING.lock();
-        // Another thread may have done the same work meanwhile.
-        if let Some(same) = self.codes().find(|code| code.tier == parts.tier && parts.tier != crate::Tier::Hot) {
-            return Some(same);
-        }
-        let code = Code::place(parts, words, self.entry())?;
-        self.entry.store(code.entry().0, Release);
-        Some(code)
-    }
-
-    /// Makes the method as it was before its first call.
-    ///
-    /// # Safety
-    /// No frame exists, and every other method's code is forgotten too before one does.
-    pub unsafe fn forget_code(&self) {
-        // SAFETY: only frames and other code refer to code.
-        unsafe { self.free_code() };
-        self.entry.store(0, Release);
-    }
-
-    /// # Safety
-    /// The method's code is never used again.
-    pub(super) unsafe fn free_code(&self) {
-        // SAFETY: the caller's promise. The iterator reads each link before it yields the code that holds it.
-        self.codes().for_each(|code| unsafe { code.free() });
+        self.is_annotated(Annotation::CallerSensitive)
     }
 
     /// The body of a native method, which is bound at its first call.
@@ -267,29 +231,10 @@ impl Method {
         self.native.store(native.map_or(0, |native| native as usize), Release);
     }
 
-    fn flow(&self) -> Option<&Flow> {
-        if self.flow.get().is_none() {
-            let is_jsr = |instruction| matches!(instruction, Ok((_, _, Instruction::Jsr(_))));
-            let has_subroutines = self.body()?.instructions().any(is_jsr);
-            let kinds = verifier::slot_kinds(&self.class.file, self.member()).ok()?;
-            _ = self.flow.set(Box::new(Flow { kinds, has_subroutines }));
-        }
-        self.flow.get().map(|flow| &**flow)
-    }
-
-    pub(crate) fn has_subroutines(&self) -> bool {
-        self.class.file.version.major < 51 && self.flow().is_some_and(|flow| flow.has_subroutines)
-    }
-
-    /// How many operand slots are in use before the instruction at `bci`; `None` if control never gets there.
-    pub fn stack_depth_at(&self, bci: Bci) -> Option<usize> {
-        self.flow()?.kinds.stack_depth(bci)
-    }
-
-    /// What the locals and the operands are before the instruction at `bci`, in a frame at `fp`.
-    pub(crate) fn slot_kinds_at(&self, bci: Bci, fp: Fp) -> Option<(Vec<SlotKind>, Vec<SlotKind>)> {
-        let frame = self.flow()?.kinds.in_frame(bci, |slot| Some(Bci(fp.get(slot as u32) as u16)))?;
-        Some((frame.locals, frame.stack))
+    /// The method in few words: `String.indexOf`.
+    pub fn short_name(&self) -> String {
+        let class = self.class.to_string();
+        format!("{}.{}", class.rsplit('.').next().unwrap_or_default(), mutf8::to_string_lossy(self.name))
     }
 
     /// The method as HotSpot's messages spell it: `int java.lang.String.indexOf(int, int)`.

@@ -1,9 +1,11 @@
 //! A loaded class, interface, array class or primitive type.
 
+mod body;
 mod build;
 mod field;
 mod hierarchy;
 mod method;
+mod method_code;
 mod mirror;
 mod nest;
 mod select;
@@ -19,6 +21,7 @@ use hashbrown::HashTable;
 use heap::{Layout, Ref};
 use parking_lot::Mutex;
 
+pub use body::Body;
 pub(crate) use build::Outline;
 pub use field::Field;
 pub use method::Method;
@@ -104,7 +107,10 @@ pub struct Class {
     pub(crate) links: Mutex<Map<LinkKey, &'static Link>>,
     /// For an interface, the methods that have been called through it.
     selectors: Mutex<Map<&'static Method, &'static Selector>>,
+    /// The hot codes of its methods, whose words hold objects.
+    hot_codes: Mutex<Vec<&'static crate::Code>>,
     array_class: OnceLock<&'static Class>,
+    reassigns_final_statics: OnceLock<bool>,
     nest_host: OnceLock<&'static Class>,
     bootstrap_methods: OnceLock<Box<[BootstrapMethod<'static>]>>,
     /// What `name` and `file` borrow from.
@@ -165,6 +171,16 @@ impl Class {
             Some(Attribute::BootstrapMethods(entries)) => entries.into(),
             _ => Box::default(),
         })
+    }
+
+    /// Whether the class is the JDK's, and one of its members has the runtime-visible annotation with this descriptor.
+    fn has_annotated(&self, member: &classfile::Member, descriptor: &str) -> bool {
+        if !self.loader.is_privileged() {
+            return false;
+        }
+        let found = member.attributes.get(self.pool(), "RuntimeVisibleAnnotations");
+        let Ok(Some(Attribute::RuntimeVisibleAnnotations(all))) = found else { return false };
+        all.iter().any(|annotation| self.pool().utf8(annotation.descriptor).is_ok_and(|it| it == descriptor.as_bytes()))
     }
 
     /// The name of the source file.
@@ -348,6 +364,7 @@ impl Class {
             }
         }
         self.links.lock().values().for_each(|link| link.visit_roots(visit));
+        self.hot_codes.lock().iter().for_each(|code| code.visit_roots(visit));
     }
 
     /// # Safety

@@ -10,7 +10,7 @@ use classfile::AccessFlags;
 use parking_lot::Mutex;
 
 use super::method::NOT_VIRTUAL;
-use crate::{Class, Failure, Method, exceptions, meta};
+use crate::{Assumption, Class, Failure, Method, Thread, exceptions, meta};
 
 /// A method as it is called through one interface, or through a class that inherits it from one.
 pub struct Selector {
@@ -158,6 +158,22 @@ impl Class {
         let address = self.vtable().get(index as usize)?.load(Relaxed);
         // SAFETY: a slot that is in use has a method of this class or a superclass.
         (address != 0).then(|| unsafe { Method::at(address) })
+    }
+
+    /// Notes which methods this class overrides, before it has any instance, and drops code that took them for the
+    /// only ones.
+    pub(crate) fn note_overriding(&self, thread: &Thread) {
+        let Some(superclass) = self.superclass else { return };
+        for slot in 0..superclass.vtable_length {
+            let overridden = superclass.vtable_entry(slot).filter(|&above| Some(above) != self.vtable_entry(slot));
+            if let Some(overridden) = overridden {
+                // An unchanged flag is not written, so that a page of the start-up cache stays shared.
+                if !overridden.is_overridden() {
+                    overridden.is_overridden.store(true, Release);
+                }
+                Assumption::not_overridden(overridden).revoke(thread);
+            }
+        }
     }
 
     /// The method that an earlier call through the selector at this address selected.

@@ -120,7 +120,6 @@ impl Loader {
         definition: Definition,
     ) -> Verdict<()> {
         let loader = self.object(thread).filter(|_| !self.is_permanent);
-        crate::finalization::note_definition(class);
         if let Some(hidden) = definition.hidden {
             class.register(mirror);
             class.join_nest(hidden.nest_host.unwrap_or(class));

@@ -23,6 +23,8 @@ impl Class {
         }
         self.constrain_interface_methods().map_err(|failure| failure.throw(thread))?;
         log::debug!("linked {self}");
+        self.note_overriding(thread);
+        crate::finalization::note_class(thread, self);
         self.advance_to(State::Linked);
         Ok(())
     }

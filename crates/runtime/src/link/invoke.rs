@@ -5,7 +5,7 @@ use classfile::InvokeKind;
 use crate::{Class, Failure, Method, Selector, exceptions};
 
 /// How a call finds the method to run.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Dispatch {
     /// It is this static method, whose class must be initialised first.
     Static(&'static Method),
@@ -68,14 +68,11 @@ impl Class {
         })
     }
 
-    /// Checks the class of the receiver of an `invokespecial` in this interface.
-    pub fn check_special_receiver(&self, receiver: &Class) -> Result<(), Failure> {
-        if receiver.is_subtype_of(self) {
-            return Ok(());
-        }
+    /// The error for an `invokespecial` in this interface whose receiver does not implement it.
+    pub fn wrong_special_receiver(&self, receiver: &Class) -> Failure {
         let message =
             format_args!("Receiver class {receiver} must be the current class or a subtype of interface {self}");
-        Err(Failure::new(exceptions::ILLEGAL_ACCESS, message))
+        Failure::new(exceptions::ILLEGAL_ACCESS, message)
     }
 
     /// The method that `invokespecial` runs: for a superclass's method, the search starts at the direct superclass.

@@ -9,7 +9,7 @@ use classloader::Change;
 use super::Thread;
 use super::parked::ParkingSpace;
 use crate::known::CONTINUATION;
-use crate::{Code, KnownClass, KnownField, KnownMethod, Object, Result, Resumption, Thrown, exceptions, vm};
+use crate::{KnownClass, KnownField, KnownMethod, Object, Result, Resumption, Thrown, exceptions, vm};
 
 static ENTER: KnownMethod = KnownMethod::new(CONTINUATION, "enter", "(Ljdk/internal/vm/Continuation;Z)V");
 static FRAMES: KnownField = KnownField::new(CONTINUATION, "vmFrames");
@@ -52,8 +52,7 @@ impl Thread {
 
     fn resume(&self, continuation: Object) -> Result<()> {
         let ticket = continuation.get::<i64>(FRAMES.offset(self)?) as u64;
-        let boundary = self.push_boundary()?;
-        let thaw_and_run = || {
+        self.with_boundary(|boundary| {
             self.check_room_to_thaw(ticket, boundary)?;
             let Some(resumption) = self.regain_monitor(continuation) else { return Ok(()) };
             self.set_frames(continuation, 0)?;
@@ -64,10 +63,7 @@ impl Thread {
                 other => other,
             };
             vm().hooks.interpreter.resume(self, boundary, resumption).map(drop)
-        };
-        let outcome = thaw_and_run();
-        self.pop_boundary(boundary);
-        outcome
+        })
     }
 
     fn set_frames(&self, continuation: Object, ticket: u64) -> Result<()> {
@@ -87,9 +83,10 @@ impl Thread {
             return Err(Pinned::CriticalSection);
         }
         let entry = self.frame_below_boundary().ok_or(Pinned::Native)?;
-        let is_entry = |code: &&Code| code.method.name == b"enterSpecial" && code.method.class.loader.is_boot();
-        let continuation = entry.header().entry.code().filter(is_entry).and_then(|_| entry.object(0));
-        let is_tied_by_monitor = || self.held.has_native() || !monitors_unmount() && self.held.count_above(entry) > 0;
+        let is_entry = entry.activations().any(|activation| activation.enters_continuation());
+        let continuation = is_entry.then(|| entry.arguments().object(0)).flatten();
+        let is_tied_by_monitor =
+            || self.held.has_native() || !monitors_unmount() && self.held.count_above(entry.fp()) > 0;
         match continuation {
             Some(_) if is_tied_by_monitor() => Err(Pinned::Monitor),
             found => found.ok_or(Pinned::Native),

@@ -1,22 +1,18 @@
-//! Walking a stack, for stack traces and for the collector.
+//! What a frame stands for: the methods that run in it, and which of its slots hold references.
 
-use classfile::{Bci, Kind};
+use classfile::Bci;
 use heap::Ref;
 use verifier::SlotKind;
 
-use super::{Fp, Thread};
-use crate::{Code, Ip, Method, Site};
+use super::{Fp, Frames, Thread};
+use crate::{Body, Code, Ip, Location, Method, Object, Resume, Site, Tier};
 
 /// One frame of a stack. It is good until its thread runs on.
 #[derive(Clone, Copy)]
 pub struct Frame {
-    /// Its slots.
-    pub fp: Fp,
-    /// The start of the instruction that it stopped at, an address inside the call that it is making, or an address
-    /// before its code if it has not started.
-    pub ip: Ip,
-    /// What it runs.
-    pub code: &'static Code,
+    pub(super) fp: Fp,
+    pub(super) ip: Ip,
+    pub(super) code: &'static Code,
 }
 
 /// A running method, as a stack trace shows it. Inlined methods share a frame.
@@ -24,63 +20,62 @@ pub struct Frame {
 pub struct Activation {
     /// The method.
     pub method: &'static Method,
+    /// The body that it runs, unless it is native.
+    pub body: Option<&'static Body>,
     /// Where it is; zero in a native method.
     pub bci: Bci,
     /// The frame that it runs in.
     pub frame: Frame,
+    /// Its scope in the frame's code.
+    pub scope: u16,
 }
+
+/// An [`Activation`] among those of one stopped thread.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ActivationId(usize, u16);
 
 impl Activation {
-    /// The reference parameter in `slot` of a method that never assigns to it, and that is not inlined.
-    pub fn argument(&self, thread: &Thread, slot: u32) -> Option<crate::Object> {
-        assert!(self.method == self.frame.code.method, "{} has a frame of its own", self.method);
-        thread.handle(Ref::from_bits(self.frame.fp.get(slot) as u32))
+    /// The object in a local of a method that is making a call, if the method will read that local again.
+    pub fn reference(&self, thread: &Thread, slot: u16) -> Option<Object> {
+        let Frame { code, ip, .. } = self.frame;
+        let Some(speculation) = &code.speculation else { return self.frame.reference(thread, slot.into()) };
+        let mut states = speculation.states_at(code.site_index(ip)?);
+        let state = states.find(|state| state.scope == self.scope && state.resume == Resume::In(self.bci))?;
+        let &(_, location) = speculation.values_of(state).iter().find(|value| value.0 == slot)?;
+        match speculation.locations[usize::from(location)] {
+            Location::Reference(slot) => self.frame.reference(thread, slot),
+            Location::Object(offset) => code.object_at(offset).get(thread),
+            Location::Slot(_) | Location::Constant(_) | Location::Virtual => None,
+        }
     }
-}
 
-/// The frames of a stack, innermost first.
-#[derive(Clone)]
-pub struct Frames {
-    fp: Fp,
-    ip: Ip,
+    /// What tells it from the thread's other activations.
+    pub fn id(&self) -> ActivationId {
+        ActivationId(self.frame.fp.address(), self.scope)
+    }
+
+    /// Whether this is `Continuation.enterSpecial(continuation, isContinue, isVirtualThread)`, above which lie the
+    /// frames of that continuation.
+    #[inline]
+    pub fn enters_continuation(&self) -> bool {
+        self.method.is_native() && self.method.name == b"enterSpecial" && self.method.class.loader.is_boot()
+    }
+
+    /// Whether the frames above this one are those of a virtual thread.
+    #[inline]
+    pub fn enters_virtual_thread(&self) -> bool {
+        self.enters_continuation() && self.frame.bits(2) as u8 != 0
+    }
 }
 
 impl Frames {
-    pub(super) fn starting_at(fp: Fp, ip: Ip) -> Self {
-        Self { fp, ip }
-    }
-
     /// The running methods, innermost first.
     pub fn activations(self) -> impl Iterator<Item = Activation> {
         self.flat_map(Frame::activations)
     }
 }
 
-impl Iterator for Frames {
-    type Item = Frame;
-
-    #[inline]
-    fn next(&mut self) -> Option<Frame> {
-        while self.fp != Fp::NONE {
-            let (fp, ip, header) = (self.fp, self.ip, self.fp.header());
-            self.fp = if header.distance == 0 { Fp::NONE } else { fp.below(header.distance) };
-            let Some(code) = header.entry.code() else {
-                self.ip = header.return_to;
-                continue;
-            };
-            self.ip = header.return_to.within_call();
-            return Some(Frame { fp, ip, code });
-        }
-        None
-    }
-}
-
 impl Thread {
-    /// The frames of this thread, which is the caller or is stopped.
-    pub fn frames(&self) -> Frames {
-        Frames::starting_at(self.fp.get(), self.ip.get())
-    }
-
     /// The running methods, innermost first, hidden ones included.
     pub fn activations(&self) -> impl Iterator<Item = Activation> + use<> {
         self.frames().activations()
@@ -92,35 +87,58 @@ impl Thread {
     }
 }
 
-impl Activation {
-    /// Whether this is `Continuation.enterSpecial(continuation, isContinue, isVirtualThread)`, above which lie the
-    /// frames of that continuation.
-    #[inline]
-    pub fn enters_continuation(&self) -> bool {
-        self.method.is_native() && self.method.name == b"enterSpecial" && self.method.class.loader.is_boot()
-    }
-
-    /// Whether the frames above this one are those of a virtual thread.
-    #[inline]
-    pub fn enters_virtual_thread(&self) -> bool {
-        self.enters_continuation() && self.frame.fp.get(2) as u8 != 0
-    }
-}
-
 impl Frame {
-    /// The site at which the frame stands; `None` in a native method and before the first instruction.
+    /// Where it is.
+    #[inline]
+    pub fn fp(self) -> Fp {
+        self.fp
+    }
+
+    /// The start of the step that it stopped at, an address inside the call that it is making, or an address before its
+    /// code if it has not started.
+    #[inline]
+    pub fn ip(self) -> Ip {
+        self.ip
+    }
+
+    /// What it runs.
+    #[inline]
+    pub fn code(self) -> &'static Code {
+        self.code
+    }
+
+    /// The method that was called.
+    #[inline]
+    pub fn method(self) -> &'static Method {
+        self.code.method()
+    }
+
+    /// The site at which it stands; `None` in a native method and before the first instruction.
     #[inline]
     pub fn site(self) -> Option<&'static Site> {
-        self.code.site_at(self.ip)
+        self.code.site_index(self.ip).map(|index| &self.code.sites[index])
     }
 
     /// The methods that run in this frame, innermost first.
     #[inline]
     pub fn activations(self) -> impl Iterator<Item = Activation> {
-        let innermost = self.site().map_or((0, Bci(0)), |site| (site.scope, site.bci));
-        let scope = move |index: u8| self.code.scopes[usize::from(index)];
-        std::iter::successors(Some(innermost), move |&(index, _)| scope(index).caller)
-            .map(move |(index, bci)| Activation { method: scope(index).method, bci, frame: self })
+        let mut position = Some(self.site().map_or((0, Bci(0)), |site| (site.scope, site.bci)));
+        std::iter::from_fn(move || {
+            let (index, bci) = position?;
+            let scope = self.code.scope_at(index);
+            position = scope.caller;
+            Some(Activation { method: scope.method, body: scope.body, bci, frame: self, scope: index })
+        })
+    }
+
+    /// The activation that has entered each of the frame's monitors, from the oldest on, and without end.
+    pub(super) fn monitor_owners(self) -> impl Iterator<Item = ActivationId> {
+        let hot = self.code.speculation.as_ref().zip(self.code.site_index(self.ip));
+        let states: Vec<_> = hot.into_iter().flat_map(|(speculation, site)| speculation.states_at(site)).collect();
+        let counted =
+            states.into_iter().rev().flat_map(|state| std::iter::repeat_n(state.scope, state.monitors.into()));
+        let innermost = self.site().map_or(0, |site| site.scope);
+        counted.chain(std::iter::repeat(innermost)).map(move |scope| ActivationId(self.fp.address(), scope))
     }
 
     /// Where the frame's own method is.
@@ -128,58 +146,55 @@ impl Frame {
         self.activations().last().map_or(Bci(0), |outermost| outermost.bci)
     }
 
-    /// What each local and each operand of the frame's own method is before the instruction at [`Self::bci`].
-    /// The operands start at the slot `max_locals`. Only an observed frame has all of them written.
+    /// What each local and each operand of an observed frame is before the instruction at [`Self::bci`]. The operands
+    /// start at the slot `max_locals`.
     pub fn slot_kinds(self) -> Option<(Vec<SlotKind>, Vec<SlotKind>)> {
-        self.code.method.slot_kinds_at(self.bci(), self.fp)
+        let return_address = |slot| Some(Bci(self.bits(slot as u32) as u16));
+        let kinds = self.code.scope.body?.known_kinds()?.in_frame(self.bci(), return_address)?;
+        Some((kinds.locals, kinds.stack))
     }
 
-    /// Shows the collector the frame's references, and what keeps its class loaded.
-    pub(super) fn visit_references(self, visit: &mut dyn FnMut(&mut Ref)) {
-        let class = self.code.method.class;
-        if !class.is_permanent() {
-            visit(&mut class.holder().raw());
-        }
-        let mut visit_slots = |slots: &[u32]| {
-            for &slot in slots {
-                let mut reference = Ref::from_bits(self.fp.get(slot) as u32);
-                visit(&mut reference);
-                self.fp.set(slot, reference.bits().into());
-            }
-        };
-        if self.code.method.has_subroutines() {
-            // What the slots hold depends on the return addresses among them.
-            return visit_slots(&self.reference_slots());
-        }
-        visit_slots(self.code.stack_maps.lock().entry(self.ip).or_insert_with(|| self.reference_slots()));
+    /// The object in a slot, unless the slot holds none that will be used.
+    pub fn reference(self, thread: &Thread, slot: u32) -> Option<Object> {
+        let mut holds_one = false;
+        self.for_each_reference_slot(|known| holds_one |= known == slot);
+        holds_one.then(|| thread.handle(Ref::from_bits(self.bits(slot) as u32))).flatten()
     }
 
-    /// The frame's stack map.
-    fn reference_slots(self) -> Box<[u32]> {
-        let Some(site) = self.site() else {
-            let parameters = self.code.method.parameter_slots_and_kinds();
-            return parameters.filter(|&(_, kind)| kind == Kind::Reference).map(|(slot, _)| slot).collect();
-        };
-        let own_locals = self.code.method.max_locals();
-        let is_written = |slot: &u32| {
-            slot.checked_sub(own_locals)
-                .and_then(|bit| site.unwritten.checked_shr(bit))
-                .is_none_or(|bits| bits & 1 == 0)
-        };
-        let mut slots = Vec::new();
-        let mut passed_on = if self.ip == self.code.ip_at(site.offset) { 0 } else { site.arguments };
-        let mut position = Some((site.scope, site.bci));
-        while let Some((index, bci)) = position {
-            let scope = self.code.scopes[usize::from(index)];
-            let (locals, stack) = scope.method.slot_kinds_at(bci, self.fp).expect("running code has a type flow");
-            let kept = &stack[..stack.len() - usize::from(passed_on)];
-            let kinds = (scope.base..).zip(&locals).chain((scope.base + scope.method.max_locals()..).zip(kept));
-            slots.extend(
-                kinds.filter(|(_, kind)| **kind == SlotKind::Reference).map(|(slot, _)| slot).filter(is_written),
-            );
-            passed_on = scope.method.parameter_slots;
-            position = scope.caller;
+    /// Shows each slot of the frame's *stack map* once.
+    pub(super) fn for_each_reference_slot(self, visit: impl FnMut(u32)) {
+        let code = self.code;
+        let Some(site) = self.site() else { return code.links.for_each(code.reference_parameters, visit) };
+        let listed = if self.ip == code.ip_at(site.offset) { site.before } else { site.during };
+        if code.tier == Tier::Hot {
+            return code.links.for_each(listed, visit);
         }
-        slots.into()
+        let stack_map = || {
+            let mut slots = self.reference_locals(site.bci);
+            code.links.for_each(listed, |slot| slots.push(slot));
+            slots.sort_unstable();
+            slots.dedup();
+            slots.into_boxed_slice()
+        };
+        if code.scope.body.is_some_and(|body| body.liveness().blocks.has_subroutines()) {
+            // What the locals hold depends on the return addresses among them.
+            return stack_map().into_iter().for_each(visit);
+        }
+        code.stack_maps.lock().entry(self.ip).or_insert_with(stack_map).iter().copied().for_each(visit);
+    }
+
+    /// The locals of a cold or observed frame that hold references. Only an observer needs those that are dead.
+    fn reference_locals(self, bci: Bci) -> Vec<u32> {
+        let Some(liveness) = self.code.scope.body.map(Body::liveness) else { return Vec::new() };
+        let live =
+            || liveness.before(bci).into_iter().filter(|local| local.is_reference).map(|local| u32::from(local.slot));
+        let needs_kinds = self.code.tier == Tier::Observed || liveness.blocks.has_subroutines();
+        let Some((kinds, _)) = needs_kinds.then(|| self.slot_kinds()).flatten() else { return live().collect() };
+        let is_reference = |slot: &u32| kinds[*slot as usize] == SlotKind::Reference;
+        if self.code.tier == Tier::Observed {
+            (0..kinds.len() as u32).filter(is_reference).collect()
+        } else {
+            live().filter(is_reference).collect()
+        }
     }
 }

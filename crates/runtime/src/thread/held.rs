@@ -187,6 +187,20 @@ impl HeldMonitors {
         self.with(|held| held.stack.iter().rev().take_while(|entry| entry.frame == frame.address()).count())
     }
 
+    /// The object whose monitor a frame entered last, or null.
+    pub fn last(&self) -> Ref {
+        self.with(|held| held.stack.last().map_or(Ref::NULL, |entry| entry.object))
+    }
+
+    /// Shares out the entries of `frame`, the top frame, from the oldest on, among the frames that take its place.
+    pub fn reassign(&self, frame: Fp, heirs: impl Iterator<Item = Fp>) {
+        let count = self.count_in(frame);
+        self.with(|Held { stack, .. }| {
+            let first = stack.len() - count;
+            stack[first..].iter_mut().zip(heirs).for_each(|(entry, heir)| entry.frame = heir.address());
+        });
+    }
+
     pub(super) fn contains(&self, object: Ref) -> bool {
         self.with(|held| {
             held.is_recent(object) || held.native.contains_key(&object) || held.first_entry(object).is_some()

@@ -22,7 +22,7 @@ use heap::{Ref, Tlab};
 
 pub use continuation::Pinned;
 pub use event::Event;
-pub use frames::{Activation, Frame, Frames};
+pub use frames::{Activation, ActivationId, Frame};
 pub use handles::HandleMark;
 pub use held::HeldMonitors;
 pub use monitor::MonitorWait;
@@ -30,13 +30,16 @@ pub(crate) use monitor::WaitQueues;
 pub use parked::FrozenFrames;
 pub(crate) use parked::Parked;
 pub use registry::{Attachment, ThreadRef, ThreadStatus, Threads};
-pub use stack::{Fp, FrameHeader, HEADER_SLOTS};
+pub use stack::{Boundary, Fp, FrameHeader, Frames, HEADER_SLOTS, NativeArguments};
 pub use statistics::Statistics;
 
 use crate::{Ip, Loader, Object};
 
 /// A defining loader and an internal name, which together identify a class.
 type ClassName = (&'static Loader, Box<[u8]>);
+
+/// Room for what the interpreter keeps while its handlers do not run.
+pub type Registers = [u64; 8];
 
 /// The state of one thread. Only that thread uses it, and others while it is stopped at a safepoint;
 /// [`ThreadRef`] offers what is safe at any time.
@@ -46,11 +49,11 @@ pub struct Thread {
     /// A frame at or past this address leaves the fast path. Zero asks the thread to stop at a safepoint.
     frame_limit: AtomicUsize,
     /// Where the top frame stands, whenever the thread is outside the interpreter's handlers.
-    pub ip: Cell<Ip>,
+    ip: Cell<Ip>,
     /// The top frame, likewise.
-    pub fp: Cell<Fp>,
-    /// The interpreter's two accumulators, likewise.
-    pub accumulators: Cell<(u64, f64)>,
+    fp: Cell<Fp>,
+    /// The interpreter's other registers, likewise.
+    pub registers: Cell<Registers>,
     /// The monitors that this thread has entered.
     pub held: HeldMonitors,
     /// The `java.lang.Thread` that is running: a virtual thread while one is mounted.

@@ -12,7 +12,7 @@ use parking_lot::{Mutex, MutexGuard};
 
 use super::held::{CONTENDED, LOCKED, Undone, try_lock, try_unlock};
 use super::unmounted::{Unblocked, UnmountedQueues};
-use super::{Fp, Thread, ThreadRef, ThreadStatus};
+use super::{ActivationId, Fp, Frame, Thread, ThreadRef, ThreadStatus};
 use crate::{Object, Result, exceptions, vm};
 
 const QUEUES: usize = 64;
@@ -65,10 +65,20 @@ impl Thread {
         object.raw().status().load(Relaxed) & LOCKED != 0 && self.held.contains(object.raw())
     }
 
-    /// The monitors that this thread has entered, oldest first, each with the frame that entered it
-    /// ([`Fp::NONE`] for native code). Handles are made in `asking`.
-    pub fn held_monitors(&self, asking: &Thread) -> Vec<(Object, Fp)> {
-        self.held.list().into_iter().filter_map(|(object, frame)| Some((asking.handle(object)?, frame))).collect()
+    /// The monitors that this thread has entered, oldest first, each with the activation that entered it (`None` for
+    /// native code). Handles are made in `asking`.
+    pub fn held_monitors(&self, asking: &Thread) -> Vec<(Object, Option<ActivationId>)> {
+        let mut frames = self.frames();
+        let mut held = Vec::new();
+        for same_frame in self.held.list().chunk_by(|one, other| one.1 == other.1).rev() {
+            let mut owners =
+                frames.find(|frame| frame.fp() == same_frame[0].1).into_iter().flat_map(Frame::monitor_owners);
+            let own: Vec<_> =
+                same_frame.iter().filter_map(|entry| Some((asking.handle(entry.0)?, owners.next()))).collect();
+            held.extend(own.into_iter().rev());
+        }
+        held.reverse();
+        held
     }
 
     /// The monitor that this stopped thread is queued on. The handle is made in `asking`.

@@ -3,11 +3,13 @@
 //! They lie outside the heap, so that parking is a plain copy, but count against its maximum. A continuation holds a
 //! *ticket* for its frames, and they are roots for as long as the continuation is alive.
 
+use std::cell::Cell;
+
 use heap::{Phase, Ref, Tracer};
 use parking_lot::Mutex;
 
 use super::held::Entry;
-use super::{Fp, FrameHeader, Frames, HEADER_SLOTS, Thread};
+use super::{Boundary, Frames, Thread};
 use crate::{Ip, Map, Object, Offset, Result, vm};
 
 /// The heap is asked for room in steps of this size, so that few yields need its lock.
@@ -16,7 +18,7 @@ const CHARGE_STEP: usize = 64 << 10;
 /// Frames that were taken off a stack, with the monitors that they hold: the body of a parked continuation.
 pub struct FrozenFrames {
     /// Starts with the header of the boundary frame that the frames stood on.
-    slots: Vec<u64>,
+    slots: Vec<Cell<u64>>,
     /// The top frame's first slot, counted from the boundary frame's.
     top: u32,
     ip: Ip,
@@ -26,14 +28,13 @@ pub struct FrozenFrames {
 impl FrozenFrames {
     /// The frames, innermost first.
     pub fn frames(&self) -> Frames {
-        Frames::starting_at(Fp::at(self.slots.as_ptr() as usize).above(HEADER_SLOTS + self.top), self.ip)
+        Frames::in_copy(&self.slots, self.top, self.ip)
     }
 
     /// Shows the collector every reference in the frames, and what keeps their classes loaded.
     fn visit(&mut self, visit: &mut dyn FnMut(&mut Ref)) {
         self.held.iter_mut().for_each(|entry| visit(&mut entry.object));
-        let top = Fp::at(self.slots.as_mut_ptr() as usize).above(HEADER_SLOTS + self.top);
-        Frames::starting_at(top, self.ip).for_each(|frame| frame.visit_references(visit));
+        self.frames().for_each(|frame| frame.visit_references(visit));
     }
 
     /// What they count against the heap's maximum.
@@ -164,13 +165,6 @@ impl Parked {
 }
 
 impl Thread {
-    /// The top frame's first slot counted from `boundary`, and how many slots there are with the boundary's header.
-    fn extent_above(&self, boundary: Fp) -> (u32, u32) {
-        let top = self.fp.get();
-        let offset = ((top.address() - boundary.address()) / size_of::<u64>()) as u32;
-        (offset, HEADER_SLOTS + offset + top.header().entry.code().map_or(0, |code| code.frame_slots))
-    }
-
     /// Finds room for the frames above the nearest boundary frame, and for `new_monitors` more entries. It may collect.
     pub(super) fn parking_space(&self, new_monitors: usize) -> Option<ParkingSpace> {
         let boundary = self.nearest_boundary();
@@ -192,10 +186,7 @@ impl Thread {
         ParkingSpace(mut frames): ParkingSpace,
     ) -> u64 {
         let boundary = self.nearest_boundary();
-        let (_, length) = self.extent_above(boundary);
-        frames.slots.extend((0..length).map(|slot| boundary.below(HEADER_SLOTS).get(slot)));
-        let bottom = FrameHeader { return_to: Ip::NONE, entry: Ip::NONE, distance: 0 };
-        Fp::at(frames.slots.as_mut_ptr() as usize).above(HEADER_SLOTS).set_header(bottom);
+        self.copy_frames(&mut frames.slots);
         frames.ip = self.ip.get();
         self.held.freeze(boundary, &mut frames.held);
 
@@ -214,22 +205,20 @@ impl Thread {
     }
 
     /// Throws unless the parked frames fit on the stack above `boundary`.
-    pub(super) fn check_room_to_thaw(&self, ticket: u64, boundary: Fp) -> Result<()> {
+    pub(super) fn check_room_to_thaw(&self, ticket: u64, boundary: &Boundary) -> Result<()> {
         let fits = |frames: &FrozenFrames| {
-            !self.overflows(boundary.above(frames.top)) && self.held.reserve_for(&frames.held).is_ok()
+            !self.overflows(boundary.fp().above(frames.top)) && self.held.reserve_for(&frames.held).is_ok()
         };
         if self.with_parked_frames(ticket, fits) == Some(true) { Ok(()) } else { Err(self.throw_stack_overflow()) }
     }
 
     /// Puts parked frames back, on `boundary`, which is the top frame and [has room](Self::check_room_to_thaw).
-    pub(super) fn thaw(&self, ticket: u64, boundary: Fp) {
+    pub(super) fn thaw(&self, ticket: u64, boundary: &Boundary) {
         let mut berths = vm().collector.parked.0.lock();
         let frames = berths.by_ticket.remove(&ticket).expect("a continuation is resumed by one thread").frames;
         berths.bytes -= frames.bytes();
         drop(berths);
-        (0..).zip(&frames.slots[HEADER_SLOTS as usize..]).for_each(|(slot, &bits)| boundary.set(slot, bits));
-        self.held.thaw(boundary, &frames.held);
-        self.fp.set(boundary.above(frames.top));
-        self.ip.set(frames.ip);
+        self.restore_frames(boundary, &frames.slots, frames.top, frames.ip);
+        self.held.thaw(boundary.fp(), &frames.held);
     }
 }

@@ -59,13 +59,7 @@ impl Threads {
     /// Registers a thread with a stack for `-Xss<stack_size>`, or returns `None` if there is no memory for it.
     /// `parent` is the calling thread, if that is attached, and `object` the new thread's `java.lang.Thread`.
     pub fn register(&self, stack_size: usize, parent: Option<(&Thread, Object)>) -> Option<Attachment> {
-        let spare = self.spare.lock().pop();
-        let thread = spare.map_or_else(|| &*Box::leak(Box::new(Thread::unattached())), |spare| spare.0);
-        if !thread.stack.map(stack_size) {
-            self.spare.lock().push(ThreadRef(thread));
-            return None;
-        }
-        thread.frame_limit.store(thread.stack.limit(), Relaxed);
+        let thread = self.prepare(stack_size)?;
         let in_program = if vm().booted.load(Relaxed) { self.started_by_program.fetch_add(1, Relaxed) + 1 } else { 0 };
         let seeds = [self.started.fetch_add(1, Relaxed) ^ vm().hash_seed, in_program ^ 0x4000_0000];
         thread
@@ -73,9 +67,6 @@ impl Threads {
             .iter()
             .zip(seeds)
             .for_each(|(state, seed)| state.set((seed + 1).wrapping_mul(0x9e37_79b9) | 1));
-        thread.permit.take();
-        thread.is_suspended.store(false, Relaxed);
-        thread.attached.store(true, Release);
         let add = || self.all.lock().push(ThreadRef(thread));
         match parent {
             Some((parent, object)) => {
@@ -85,6 +76,28 @@ impl Threads {
             None => add(),
         }
         Some(Attachment(ThreadRef(thread)))
+    }
+
+    /// Registers a thread of the VM's own, which runs no Java code. The program's identity hashes do not depend on when.
+    pub fn register_helper(&self) -> Option<Attachment> {
+        let thread = self.prepare(0)?;
+        thread.hash_states.iter().for_each(|state| state.set(1));
+        self.all.lock().push(ThreadRef(thread));
+        Some(Attachment(ThreadRef(thread)))
+    }
+
+    fn prepare(&self, stack_size: usize) -> Option<&'static Thread> {
+        let spare = self.spare.lock().pop();
+        let thread = spare.map_or_else(|| &*Box::leak(Box::new(Thread::unattached())), |spare| spare.0);
+        if !thread.stack.map(stack_size) {
+            self.spare.lock().push(ThreadRef(thread));
+            return None;
+        }
+        thread.frame_limit.store(thread.stack.limit(), Relaxed);
+        thread.permit.take();
+        thread.is_suspended.store(false, Relaxed);
+        thread.attached.store(true, Release);
+        Some(thread)
     }
 }
 
@@ -107,7 +120,7 @@ impl Thread {
             frame_limit: AtomicUsize::new(0),
             ip: Cell::new(Ip::NONE),
             fp: Cell::new(Fp::NONE),
-            accumulators: Cell::default(),
+            registers: Cell::default(),
             held: Default::default(),
             current: Cell::new(Ref::NULL),
             carrier: Cell::new(Ref::NULL),

@@ -8,8 +8,8 @@ use std::mem::MaybeUninit;
 
 use heap::Ref;
 
-use super::{Frames, Thread};
-use crate::{Ip, Result};
+use super::{Frame, Thread};
+use crate::{Code, Ip, Object, Result, Value};
 
 /// The slots that a [`FrameHeader`] takes.
 pub const HEADER_SLOTS: u32 = 2;
@@ -29,7 +29,7 @@ const RESERVE_DEPTH: usize = 24;
 /// What Rust and C code may use of the OS thread's stack between two checks.
 const NATIVE_MARGIN: usize = 96 * 1024;
 
-/// The address of a frame's first local.
+/// The address of a frame's first local. It is only a number: a [`Frame`] is the safe way to what is there.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 #[repr(transparent)]
 pub struct Fp(*mut u64);
@@ -46,7 +46,6 @@ pub struct FrameHeader {
     pub distance: u32,
 }
 
-// Lowering keeps each operand within its frame, a frame starts only below the limit, and `MARGIN` covers the rest.
 impl Fp {
     /// No frame.
     pub const NONE: Self = Self(std::ptr::null_mut());
@@ -74,38 +73,175 @@ impl Fp {
     }
 
     /// Reads a slot. A 32-bit value is in its lower half.
+    ///
+    /// # Safety
+    /// The slot is inside a stack that no other thread is changing. A frame starts only below its stack's limit, and a
+    /// margin beyond that has room for all its slots.
     #[inline(always)]
-    pub fn get(self, slot: u32) -> u64 {
-        // SAFETY: the slot is inside the mapped stack.
+    pub unsafe fn get(self, slot: u32) -> u64 {
+        // SAFETY: the caller's promise.
         unsafe { self.above(slot).0.read() }
     }
 
     /// Writes a slot.
+    ///
+    /// # Safety
+    /// As for [`Self::get`], and the frame's code expects such a value there.
     #[inline(always)]
-    pub fn set(self, slot: u32, bits: u64) {
-        // SAFETY: the slot is inside the mapped stack.
+    pub unsafe fn set(self, slot: u32, bits: u64) {
+        // SAFETY: the caller's promise.
         unsafe { self.above(slot).0.write(bits) }
     }
 
-    /// A handle that is the slot itself, which the frame's stack map must call a reference.
-    #[inline]
-    pub fn object(self, slot: u32) -> Option<crate::Object> {
-        let cell = std::ptr::NonNull::new(self.above(slot).0.cast::<Cell<Ref>>())?;
-        (self.get(slot) as u32 != 0).then(|| crate::Object::in_slot(cell))
-    }
-
     /// The frame's header.
+    ///
+    /// # Safety
+    /// As for [`Self::get`], and a frame starts here.
     #[inline(always)]
-    pub fn header(self) -> FrameHeader {
-        // SAFETY: each frame has a header below it.
+    pub unsafe fn header(self) -> FrameHeader {
+        // SAFETY: the caller's promise.
         unsafe { self.below(HEADER_SLOTS).0.cast::<FrameHeader>().read() }
     }
 
     /// Writes the frame's header.
+    ///
+    /// # Safety
+    /// As for [`Self::get`], and the header leads to a frame and to code.
     #[inline(always)]
-    pub fn set_header(self, header: FrameHeader) {
-        // SAFETY: each frame has room for a header below it.
+    pub unsafe fn set_header(self, header: FrameHeader) {
+        // SAFETY: the caller's promise.
         unsafe { self.below(HEADER_SLOTS).0.cast::<FrameHeader>().write(header) }
+    }
+
+    /// The header of a frame that was reached from a thread's top frame, and the code that it runs.
+    #[inline(always)]
+    fn links(self) -> (FrameHeader, Option<&'static Code>) {
+        // SAFETY: only such frames come here, and a frame keeps its code's class loaded.
+        unsafe { (self.header(), self.header().entry.code()) }
+    }
+
+    /// The frame below one with this header.
+    #[inline(always)]
+    fn caller(self, header: FrameHeader) -> Self {
+        if header.distance == 0 { Self::NONE } else { self.below(header.distance) }
+    }
+}
+
+/// The frames of a stack, innermost first.
+#[derive(Clone)]
+pub struct Frames {
+    fp: Fp,
+    ip: Ip,
+}
+
+impl Frames {
+    /// The frames in what [`Thread::copy_frames`] gave, whose top frame stands at `ip`.
+    pub(super) fn in_copy(slots: &[Cell<u64>], top: u32, ip: Ip) -> Self {
+        Self { fp: Fp::at(slots.as_ptr() as usize).above(HEADER_SLOTS + top), ip }
+    }
+}
+
+impl Iterator for Frames {
+    type Item = Frame;
+
+    #[inline]
+    fn next(&mut self) -> Option<Frame> {
+        while self.fp != Fp::NONE {
+            let (fp, ip, (header, code)) = (self.fp, self.ip, self.fp.links());
+            self.fp = fp.caller(header);
+            let Some(code) = code else {
+                self.ip = header.return_to;
+                continue;
+            };
+            self.ip = header.return_to.within_call();
+            return Some(Frame { fp, ip, code });
+        }
+        None
+    }
+}
+
+impl Frame {
+    #[inline]
+    fn slots(&self) -> &[Cell<u64>] {
+        // SAFETY: only `Frames` makes a frame, and it has as many slots as its code needs.
+        unsafe { std::slice::from_raw_parts(self.fp.0.cast(), self.code.frame_slots as usize) }
+    }
+
+    /// Reads a slot. A 32-bit value is in its lower half.
+    #[inline]
+    pub fn bits(self, slot: u32) -> u64 {
+        self.slots()[slot as usize].get()
+    }
+
+    /// The arguments of a frame that has not started on its bytecode.
+    #[inline]
+    pub fn arguments(&self) -> NativeArguments<'_> {
+        assert!(
+            self.code.sites.first().is_none_or(|site| self.ip < self.code.ip_at(site.offset)),
+            "it has not started"
+        );
+        NativeArguments { slots: self.slots(), code: self.code }
+    }
+
+    /// Shows the collector the frame's references, and what keeps its class loaded.
+    pub(super) fn visit_references(self, visit: &mut dyn FnMut(&mut Ref)) {
+        let class = self.method().class;
+        if !class.is_permanent() {
+            visit(&mut class.holder().raw());
+        }
+        self.for_each_reference_slot(|slot| {
+            let mut reference = Ref::from_bits(self.bits(slot) as u32);
+            visit(&mut reference);
+            self.slots()[slot as usize].set(reference.bits().into());
+        });
+    }
+}
+
+/// The arguments of a native method or a routine, in the first slots of its frame: the receiver, if there is one, and
+/// then the parameters, where a `long` or a `double` counts twice.
+#[derive(Clone, Copy)]
+pub struct NativeArguments<'a> {
+    slots: &'a [Cell<u64>],
+    code: &'static Code,
+}
+
+impl NativeArguments<'_> {
+    /// The bits of an argument. A 32-bit value is in the lower half.
+    #[inline]
+    pub fn get(self, slot: u32) -> u64 {
+        self.slots[slot as usize].get()
+    }
+
+    /// An argument that is a reference. The handle is the slot itself.
+    #[inline]
+    pub fn object(self, slot: u32) -> Option<Object> {
+        assert!(self.code.links.contains(self.code.reference_parameters, slot), "the argument is a reference");
+        let cell = std::ptr::NonNull::from(&self.slots[slot as usize]).cast::<Cell<Ref>>();
+        (self.get(slot) as u32 != 0).then(|| Object::in_slot(cell))
+    }
+}
+
+/// The frame below a call from Rust into Java. It runs no code, and its first slot receives the result.
+pub struct Boundary(Fp);
+
+impl Boundary {
+    /// How many slots above it the frame of the called method starts.
+    pub const DISTANCE: u32 = 1 + HEADER_SLOTS;
+
+    /// Where it is.
+    #[inline]
+    pub fn fp(&self) -> Fp {
+        self.0
+    }
+
+    /// Writes the arguments of the method that is about to be called, and says how many slots they take.
+    pub(super) fn pass(&self, arguments: &[Value]) -> u32 {
+        assert!(arguments.len() <= usize::from(u8::MAX), "no method takes more arguments");
+        arguments.iter().fold(0, |slot, argument| {
+            // SAFETY: the stack has room for any frame above a boundary.
+            unsafe { self.0.above(Self::DISTANCE).set(slot, argument.bits()) };
+            slot + argument.slots()
+        })
     }
 }
 
@@ -158,8 +294,31 @@ impl Stack {
 }
 
 impl Thread {
+    /// The frames of this thread, which is the caller or is stopped.
+    #[inline]
+    pub fn frames(&self) -> Frames {
+        Frames { fp: self.fp.get(), ip: self.ip.get() }
+    }
+
+    /// The top frame and where that stands, whenever the thread is outside the interpreter's handlers.
+    #[inline(always)]
+    pub fn position(&self) -> (Fp, Ip) {
+        (self.fp.get(), self.ip.get())
+    }
+
+    /// Changes [`Self::position`].
+    ///
+    /// # Safety
+    /// Before anything walks the stack, a frame of this thread starts at `fp`, and its slots are as its code expects
+    /// them at `ip`.
+    #[inline(always)]
+    pub unsafe fn set_position(&self, fp: Fp, ip: Ip) {
+        self.fp.set(fp);
+        self.ip.set(ip);
+    }
+
     /// Whether a frame at `fp` is past the end of the stack.
-    pub fn overflows(&self, fp: Fp) -> bool {
+    pub(super) fn overflows(&self, fp: Fp) -> bool {
         fp.address() >= self.stack.limit()
     }
 
@@ -170,11 +329,12 @@ impl Thread {
         &raw const marker as usize >= self.stack.native_limit.get()
     }
 
-    /// Whether the frame that a call has just pushed at `fp` may run.
-    pub fn admits(&self, fp: Fp) -> bool {
+    /// Whether the top frame, which a call has just pushed, may run.
+    pub fn admits_top_frame(&self) -> bool {
+        let fp = self.fp.get();
         let in_critical_section = || {
-            let header = fp.header();
-            let callers = Frames::starting_at(fp.below(header.distance), header.return_to.within_call()).activations();
+            let header = fp.links().0;
+            let callers = Frames { fp: fp.caller(header), ip: header.return_to.within_call() }.activations();
             callers
                 .take(RESERVE_DEPTH)
                 .any(|it| it.method.has_annotation("Ljdk/internal/vm/annotation/ReservedStackAccess;"))
@@ -188,44 +348,72 @@ impl Thread {
         if self.has_native_stack() { Ok(()) } else { Err(self.throw_stack_overflow()) }
     }
 
-    /// Puts a boundary frame on the stack, which remembers where the frame below it stands. Its first slot
-    /// receives the result of the call that is made from it.
-    pub fn push_boundary(&self) -> Result<Fp> {
+    /// Runs `work` with a boundary frame on the stack, which remembers where the frame below it stands.
+    #[inline]
+    pub(super) fn with_boundary<T>(&self, work: impl FnOnce(&Boundary) -> Result<T>) -> Result<T> {
         self.check_native_stack()?;
-        let below = self.fp.get();
+        let (below, ip) = self.position();
         let (boundary, distance) = if below == Fp::NONE {
             (Fp::at(self.stack.base.get()).above(HEADER_SLOTS), 0)
         } else {
-            let distance = below.header().entry.code().map_or(1, |code| code.frame_slots) + HEADER_SLOTS;
+            let distance = below.links().1.map_or(1, |code| code.frame_slots) + HEADER_SLOTS;
             (below.above(distance), distance)
         };
-        if self.overflows(boundary.above(1 + HEADER_SLOTS)) {
+        if self.overflows(boundary.above(Boundary::DISTANCE)) {
             return Err(self.throw_stack_overflow());
         }
-        boundary.set_header(FrameHeader { return_to: self.ip.get(), entry: Ip::NONE, distance });
+        // SAFETY: the frame is inside the stack, and its header leads to the frame below.
+        unsafe { boundary.set_header(FrameHeader { return_to: ip, entry: Ip::NONE, distance }) };
         self.fp.set(boundary);
-        Ok(boundary)
-    }
-
-    /// Makes the frame below `boundary` the top frame again.
-    pub fn pop_boundary(&self, boundary: Fp) {
-        let header = boundary.header();
-        self.ip.set(header.return_to);
-        self.fp.set(if header.distance == 0 { Fp::NONE } else { boundary.below(header.distance) });
+        let result = work(&Boundary(boundary));
+        self.fp.set(below);
+        self.ip.set(ip);
+        result
     }
 
     pub(super) fn nearest_boundary(&self) -> Fp {
         let mut frame = self.fp.get();
-        while frame.header().entry != Ip::NONE {
-            frame = frame.below(frame.header().distance);
+        while let (header, Some(_)) = frame.links() {
+            frame = frame.caller(header);
         }
         frame
     }
 
-    /// The frame whose Rust or C code made the innermost call into Java, unless that call is the thread's first.
-    pub(super) fn frame_below_boundary(&self) -> Option<Fp> {
+    /// The frame whose Rust or C code made the innermost call into Java, if there is one.
+    pub(super) fn frame_below_boundary(&self) -> Option<Frame> {
         let boundary = self.nearest_boundary();
-        let distance = boundary.header().distance;
-        (distance != 0).then(|| boundary.below(distance))
+        let header = boundary.links().0;
+        let fp = Some(boundary.caller(header)).filter(|&fp| fp != Fp::NONE)?;
+        Some(Frame { fp, ip: header.return_to, code: fp.links().1? })
+    }
+
+    /// The top frame's first slot counted from `boundary`, and how many slots there are with the boundary's header.
+    pub(super) fn extent_above(&self, boundary: Fp) -> (u32, u32) {
+        let top = self.fp.get();
+        let offset = ((top.address() - boundary.address()) / size_of::<u64>()) as u32;
+        (offset, HEADER_SLOTS + offset + top.links().1.map_or(0, |code| code.frame_slots))
+    }
+
+    /// Adds the nearest boundary frame and those above it to the empty `copy`, as a stack of their own.
+    pub(super) fn copy_frames(&self, copy: &mut Vec<Cell<u64>>) {
+        let boundary = self.nearest_boundary();
+        let bottom = FrameHeader { return_to: Ip::NONE, entry: Ip::NONE, distance: 0 };
+        // SAFETY: the slots are those of this thread's frames, and the copy starts with a header.
+        unsafe {
+            copy.extend(
+                (0..self.extent_above(boundary).1).map(|slot| Cell::new(boundary.below(HEADER_SLOTS).get(slot))),
+            );
+            Fp::at(copy.as_ptr() as usize).above(HEADER_SLOTS).set_header(bottom);
+        }
+    }
+
+    /// Puts back what [`Self::copy_frames`] gave, on `boundary`, which is the top frame.
+    pub(super) fn restore_frames(&self, boundary: &Boundary, copy: &[Cell<u64>], top: u32, ip: Ip) {
+        assert!(!self.overflows(boundary.0.above(top)), "the frames fit");
+        // SAFETY: there is room, and frames hold no addresses of the stack.
+        unsafe {
+            (0..).zip(&copy[HEADER_SLOTS as usize..]).for_each(|(slot, bits)| boundary.0.set(slot, bits.get()));
+            self.set_position(boundary.0.above(top), ip);
+        }
     }
 }

@@ -37,13 +37,18 @@ impl Thread {
     }
 
     pub(super) fn has_request(&self) -> bool {
-        self.is_suspended.load(Relaxed) || !self.stop_request.get().is_null()
+        self.is_suspended.load(Relaxed) || self.has_stop_request()
+    }
+
+    /// Whether [`Self::check_stop_request`] would throw.
+    pub fn has_stop_request(&self) -> bool {
+        !self.stop_request.get().is_null()
     }
 
     /// Throws what [`Self::stop`] has sent to this thread, if anything.
     #[inline]
     pub fn check_stop_request(&self) -> Result<()> {
-        if self.stop_request.get().is_null() {
+        if !self.has_stop_request() {
             return Ok(());
         }
         let exception = self.stop_the_world(|_| self.handle(self.stop_request.replace(Ref::NULL)));

@@ -21,8 +21,11 @@ pub(super) fn in_jdk(class: &Class) -> bool {
 }
 
 /// Whether a filter picks a method.
-pub(super) fn picks(filter: &Filter, method: &runtime::Method) -> bool {
-    filter.picks(&method.class.to_string(), Some(&mutf8::to_string_lossy(method.name)), in_jdk(method.class))
+impl Filter {
+    /// Whether it picks a method of the running VM.
+    pub fn picks_method(&self, method: &runtime::Method) -> bool {
+        self.picks(&method.class.to_string(), Some(&mutf8::to_string_lossy(method.name)), in_jdk(method.class))
+    }
 }
 
 /// A method's description, and what it takes to read its frames.
@@ -57,7 +60,7 @@ impl Code {
     /// `None` for a method that has no bytecode.
     pub fn describe(method: &runtime::Method, filter: &Filter) -> Option<Code> {
         let (body, class, pool) = (method.body()?, method.class, method.class.pool());
-        let slots = locals_by_slot(method, &body);
+        let slots = locals_by_slot(method, body);
         let mut line_starts = HashMap::new();
         body.line_numbers(pool).for_each(|entry| _ = line_starts.try_insert(entry.start, entry.line));
         let (mut instructions, mut line, mut decoder) = (Vec::new(), None, body.instructions());
@@ -96,7 +99,7 @@ impl Code {
             source_file: class.source_file().map(text),
             instructions,
         };
-        Some(Code { method: Arc::new(description), is_picked: picks(filter, method), slots, layouts })
+        Some(Code { method: Arc::new(description), is_picked: filter.picks_method(method), slots, layouts })
     }
 
     pub fn place(&self, bci: Bci) -> Place {

@@ -29,13 +29,13 @@ impl Observer for Session {
         // The stepper cannot know which of the library's methods the user will want to enter.
         let is_library = method.class.module.name().is_some_and(|module| module.starts_with("java."));
         let may_be_stepped = self.stepper.is_some() && (is_library || !in_jdk(method.class));
-        let is_picked = || (self.trace.is_some() || self.recorder.is_some()) && code::picks(&self.filter, method);
+        let is_picked = || (self.trace.is_some() || self.recorder.is_some()) && self.filter.picks_method(method);
         (may_be_stepped || (self.recorder.is_some() && streams::transfers(method)) || is_picked())
             && !method.is_hidden()
     }
 
     fn entered(&self, thread: &Thread, frame: Frame) {
-        if streams::transfers(frame.code.method) {
+        if streams::transfers(frame.method()) {
             self.notice(thread.scope(|| streams::transfer(thread, frame)));
         }
         self.visit(thread, frame, |visit| visit.enter());
@@ -122,14 +122,13 @@ impl Session {
     /// Does `work` if anyone wants to know about this frame. Under the stepper, mostly nobody does.
     #[inline]
     fn visit(&self, thread: &Thread, frame: Frame, work: impl FnOnce(&Visit)) {
-        let stepper = self.stepper.as_deref().filter(|stepper| stepper.watches(in_jdk(frame.code.method.class)));
+        let stepper = self.stepper.as_deref().filter(|stepper| stepper.watches(in_jdk(frame.method().class)));
         let is_collecting = self.is_collecting();
         if stepper.is_none() && !is_collecting {
             return;
         }
-        let look_up = |reader: &mut Reader| {
-            reader.catalog.code(frame.code.method, &self.filter).zip(reader.catalog.thread(thread))
-        };
+        let look_up =
+            |reader: &mut Reader| reader.catalog.code(frame.method(), &self.filter).zip(reader.catalog.thread(thread));
         let Some((code, java_thread)) = self.read(thread, &Reach::TRACE, look_up) else { return };
         let is_traced = is_collecting && code.is_picked;
         work(&Visit { session: self, thread, java_thread, frame, code, is_traced, stepper });
@@ -193,7 +192,7 @@ impl Visit<'_> {
     }
 
     fn enter(&self) {
-        let method = self.frame.code.method;
+        let method = self.frame.method();
         self.report(|reader| Action::Call(self.code.method.clone(), reader.arguments(self.frame, &self.code)));
         if self.is_traced {
             self.session.has_picked.store(true, Relaxed);
@@ -201,7 +200,7 @@ impl Visit<'_> {
                 let object = if method.is_static() {
                     method.class.existing_mirror(self.thread)
                 } else {
-                    self.frame.fp.object(0)
+                    self.frame.reference(self.thread, 0)
                 };
                 object.map(|object| reader.object(object))
             };
@@ -216,7 +215,7 @@ impl Visit<'_> {
 
     fn leave(&self, read: impl FnOnce(&mut Reader) -> Action) {
         // The method may have been entered before the trace began.
-        let is_this = |method: &(usize, _)| method.0 == address(self.frame.code.method);
+        let is_this = |method: &(usize, _)| method.0 == address(self.frame.method());
         let monitor = self.progress(|progress| progress.methods.last().filter(|method| is_this(method))?.1.clone());
         monitor.into_iter().for_each(|monitor| self.announce(Action::Unlock(monitor)));
         self.progress(|progress| progress.methods.pop_if(|method| is_this(method)));
@@ -250,7 +249,7 @@ impl Visit<'_> {
                 Value::Int(value) => Value::declared_int(value, result.letter()),
                 other => other,
             };
-            let result = |reader: &mut Reader| Some(declared(self.frame.code.method.result?, top(reader)?));
+            let result = |reader: &mut Reader| Some(declared(self.frame.method().result?, top(reader)?));
             self.leave(|reader| Action::Return(self.code.method.clone(), result(reader)));
         } else if op.starts_with("monitor") && self.is_traced {
             let action = if op == "monitorenter" { Action::Lock } else { Action::Unlock };
@@ -280,7 +279,7 @@ impl Visit<'_> {
     fn step(&self, reach: &Reach, depth: usize, exception: Option<Object>) -> Step {
         self.session.read(self.thread, reach, |reader| {
             let frame = reader.frame(self.frame, &self.code, exception);
-            reader.step(self.java_thread.clone(), depth, self.frame.code.method.class, frame)
+            reader.step(self.java_thread.clone(), depth, self.frame.method().class, frame)
         })
     }
 }

@@ -111,7 +111,7 @@ impl Reader<'_> {
     }
 
     fn slot(&mut self, frame: runtime::Frame, slot: u32, kind: Kind, tag: u8) -> Value {
-        self.value(runtime::Value::from_bits(self.thread, Some(kind), frame.fp.get(slot)), tag)
+        self.value(runtime::Value::from_bits(self.thread, Some(kind), frame.bits(slot)), tag)
     }
 
     fn typed_slot(&mut self, frame: runtime::Frame, slot: u32, kind: SlotKind, tag: u8) -> Value {
@@ -133,7 +133,7 @@ impl Reader<'_> {
             let local = code.local(slot, Bci(0))?;
             Some(Variable { name: local.name, value: self.slot(frame, slot, kind, local.tag) })
         };
-        frame.code.method.parameter_slots_and_kinds().filter_map(argument).collect()
+        frame.method().parameter_slots_and_kinds().filter_map(argument).collect()
     }
 
     /// A frame before an instruction, or with the exception that is being thrown there in place of its operands.

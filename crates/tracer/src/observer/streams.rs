@@ -18,17 +18,17 @@ pub(super) fn transfers(method: &Method) -> bool {
 
 /// What a frame of such a method is about to do to a standard stream.
 pub(super) fn transfer(thread: &Thread, frame: Frame) -> Option<Transfer> {
-    let method = frame.code.method;
+    let method = frame.method();
     let field = |object: Object, class: &runtime::Class| Some(object.get_field(thread, class.field_named("fd")?));
-    let descriptor = field(frame.fp.object(0)?, method.class)?.object()?;
-    let int = |slot| frame.fp.get(slot) as u32 as usize;
+    let descriptor = field(frame.reference(thread, 0)?, method.class)?.object()?;
+    let int = |slot| frame.bits(slot) as u32 as usize;
     let bytes = match (field(descriptor, descriptor.class())?.int(), method.name, method.descriptor) {
         (0, b"read", _) => return Some(Transfer::Read),
         (1 | 2, b"write", b"(I)V") => vec![int(1) as u8],
-        (1 | 2, b"write", b"([B)V") => frame.fp.object(1)?.with_bytes(|bytes| bytes.to_vec()),
+        (1 | 2, b"write", b"([B)V") => frame.reference(thread, 1)?.with_bytes(|bytes| bytes.to_vec()),
         (1 | 2, b"write", b"([BII)V") => {
             let range = int(2)..int(2) + int(3);
-            frame.fp.object(1)?.with_bytes(|bytes| bytes.get(range).map(<[u8]>::to_vec))?
+            frame.reference(thread, 1)?.with_bytes(|bytes| bytes.get(range).map(<[u8]>::to_vec))?
         }
         _ => return None,
     };

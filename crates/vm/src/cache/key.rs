@@ -56,6 +56,7 @@ impl Stage {
             || log::log_enabled!(log::Level::Debug)
             || options.max_heap.is_some_and(|bytes| bytes < SMALLEST_HEAP)
             || !options.finalization
+            || options.stress_leaving
             || options.hot_threshold != Options::default().hot_threshold
             || names().any(|name| name.starts_with("jdk.module.patch."));
         let changes_boot = options.system_assertions

@@ -71,6 +71,7 @@ fn record(stage: Stage, mut options: Options, jdk: Jdk, interpreter: &'static dy
     let key = Key::new(stage, &options, &jdk)?;
     process_state::use_placeholders(&mut options);
     bridge::lifecycle::defer_starts();
+    options.optimizes_in_background = false;
     heap::capture(true);
     let thread = initialization::create_vm(options, jdk, interpreter, None, None).ok()?;
     let saved = prepare(thread, stage);

@@ -83,7 +83,7 @@ impl Use {
             Some(Tag::String) => class.resolved_object(index).is_some(),
             _ => false,
         };
-        let called = class.methods.iter().filter(|method| method.entry().code().is_some());
+        let called = class.methods.iter().filter(|method| method.codes().next().is_some());
         Self {
             name: class.name.into(),
             is_linked: class.state() >= State::Linked,
@@ -142,8 +142,8 @@ impl Report {
 /// ones, which describe the JDK's modules and run only while it boots.
 pub(super) fn forget_code() -> Vec<&'static Method> {
     let methods = vm().universe.classes().into_iter().flat_map(|class| class.methods);
-    let mut called: Vec<_> = methods.filter(|method| method.entry().code().is_some()).collect();
-    called.sort_by_key(|method| method.entry());
+    let mut called: Vec<_> = methods.filter(|method| method.codes().next().is_some()).collect();
+    called.sort_by_key(|method| method.codes().last().map(runtime::Code::entry));
     // SAFETY: the recorder has one thread, which calls this outside any Java code.
     called.iter().for_each(|method| unsafe { method.forget_code() });
     heap::metaspace::Pool::Code.abandon_free_blocks();

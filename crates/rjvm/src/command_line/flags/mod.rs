@@ -19,14 +19,14 @@ use super::words::split_assignment;
 use crate::spelling;
 
 /// In this list and the next, a flag that takes a value ends with `=`.
-const HONOURED: &str = "ActiveProcessorCount= AggressiveHeap AutoBoxCacheMax= BytecodeVerificationLocal \
+const HONOURED: &str = "ActiveProcessorCount= AggressiveHeap AutoBoxCacheMax= BackgroundCompilation BytecodeVerificationLocal \
     BytecodeVerificationRemote CrashOnOutOfMemoryError CreateCoredumpOnCrash DisableExplicitGC ErgoHeapSizeLimit= \
     ErrorFile= ErrorFileToStderr ExitOnOutOfMemoryError Flags= HeapDumpOnOutOfMemoryError HotThreshold= \
     IgnoreUnrecognizedVMOptions InitialHeapSize= InitialRAMFraction= InitialRAMPercentage= ManagementServer \
     MaxDirectMemorySize= MaxFDLimit MaxHeapSize= MaxJavaStackTraceDepth= MaxMetaspaceSize= MaxRAM= MaxRAMFraction= \
     MaxRAMPercentage= MinHeapSize= MinRAMFraction= MinRAMPercentage= OnOutOfMemoryError= PrintCommandLineFlags PrintGC \
     PrintGCDetails PrintVMOptions ReduceSignalUsage ShowCodeDetailsInExceptionMessages StackTraceInThrowable StressGC \
-    StressGCInterval= ThreadStackSize= UseContainerSupport UseSharedSpaces VerifyAfterGC VerifyBeforeGC VerifyHeap";
+    StressGCInterval= StressLeaving ThreadStackSize= UseContainerSupport UseSharedSpaces VerifyAfterGC VerifyBeforeGC VerifyHeap";
 const TUNING: &str = include_str!("tuning.txt");
 
 /// A flag's name, and how it is set.
@@ -104,6 +104,8 @@ fn switch(settings: &mut Settings, name: &str, on: bool) {
         "MaxFDLimit" => process.keeps_open_file_limit = !on,
         "ReduceSignalUsage" => vm.handle_signals = !on,
         "ShowCodeDetailsInExceptionMessages" => vm.helpful_null_pointers = on,
+        "BackgroundCompilation" => vm.optimizes_in_background = on,
+        "StressLeaving" => vm.stress_leaving = on,
         "StressGC" => vm.stress_interval = on.then(|| vm.stress_interval.unwrap_or(1)),
         "UseContainerSupport" => vm.resource_scope = if on { Scope::Container } else { Scope::Machine },
         "UseSharedSpaces" => vm.share = on,

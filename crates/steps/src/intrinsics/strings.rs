@@ -1,0 +1,167 @@
+//! Strings and their builders. Most of these handle Latin-1 contents only.
+
+use heap::Ref;
+
+use super::arrays::polynomial_hash;
+use super::{change_range, elements, field, range, set_field};
+use crate::machine::memory::{Byte, Live, Reference, Word};
+
+const STRING: &str = "java/lang/String";
+const BUILDER: &str = "java/lang/AbstractStringBuilder";
+
+/// The array of a string or a builder, if it is Latin-1.
+#[inline(always)]
+fn latin1_array(text: Ref, value: u8, coder: u8) -> Option<Ref> {
+    if field::<Byte>(text, coder)? == 0 { field::<Reference>(text, value) } else { None }
+}
+
+#[inline(always)]
+fn latin1(text: Ref, value: u8, coder: u8) -> Option<&'static [u8]> {
+    elements(latin1_array(text, value, coder)?)
+}
+
+#[inline(always)]
+fn ascii(unit: i32) -> Option<u8> {
+    u8::try_from(unit).ok().filter(u8::is_ascii)
+}
+
+/// Copies code units to bytes if all of them are below `limit`, a power of two, and says how many they are.
+#[inline(always)]
+fn narrow(source: &[u16], target: &mut [u8], limit: u16) -> Option<i32> {
+    (source.iter().fold(0, |all, unit| all | unit) < limit).then(|| {
+        target.iter_mut().zip(source).for_each(|(byte, unit)| *byte = *unit as u8);
+        source.len() as i32
+    })
+}
+
+#[inline(always)]
+fn position_or_minus_one(position: Option<usize>) -> i32 {
+    position.map_or(-1, |position| position as i32)
+}
+
+intrinsics! { STRINGS:
+    "java/lang/String" {
+        "length()I" => try Pure Length[value: STRING."value", coder: STRING."coder"](this: Ref) {
+            Some((Live::new(field::<Reference>(this, value)?)?.length() >> field::<Byte>(this, coder)?) as i32)
+        }
+        "charAt(I)C" => try Pure CharAt[value: STRING."value", coder: STRING."coder"](this: Ref, index: i32) {
+            let (bytes, index) = (elements::<u8>(field::<Reference>(this, value)?)?, index as u32 as usize);
+            match field::<Byte>(this, coder)? {
+                0 => bytes.get(index).map(|&byte| i32::from(byte)),
+                _ => bytes.as_chunks().0.get(index).map(|&pair| i32::from(u16::from_ne_bytes(pair))),
+            }
+        }
+        "equals(Ljava/lang/Object;)Z" => try Pure Equals[value: STRING."value", coder: STRING."coder"](this: Ref, other: Ref) {
+            let class = Live::new(this)?.class();
+            if this == other || Live::new(other).is_none_or(|other| other.class() != class) {
+                return Some(this == other);
+            }
+            let contents = |string| Some((field::<Byte>(string, coder)?, elements::<u8>(field::<Reference>(string, value)?)?));
+            Some(contents(this)? == contents(other)?)
+        }
+        "hashCode()I" => try Pure StringHash[value: STRING."value", coder: STRING."coder", hash: STRING."hash", is_zero: STRING."hashIsZero"](this: Ref) {
+            let mut known = field::<Word>(this, hash)?;
+            if known == 0 && field::<Byte>(this, is_zero)? == 0 {
+                known = polynomial_hash(0, latin1(this, value, coder)?);
+                if known == 0 { set_field::<Byte>(this, is_zero, 1)? } else { set_field::<Word>(this, hash, known)? }
+            }
+            Some(known)
+        }
+        "compareTo(Ljava/lang/String;)I" => try Pure CompareTo[value: STRING."value", coder: STRING."coder"](this: Ref, other: Ref) {
+            let (left, right) = (latin1(this, value, coder)?, latin1(other, value, coder)?);
+            let different = left.iter().zip(right).find(|(left, right)| left != right);
+            Some(different.map_or(left.len() as i32 - right.len() as i32, |(&left, &right)| i32::from(left) - i32::from(right)))
+        }
+        "indexOf(I)I" => try Pure IndexOf[value: STRING."value", coder: STRING."coder"](this: Ref, wanted: i32) {
+            Some(position_or_minus_one(latin1(this, value, coder)?.iter().position(|&byte| i32::from(byte) == wanted)))
+        }
+        "indexOf(II)I" => try Pure IndexOfFrom[value: STRING."value", coder: STRING."coder"](this: Ref, wanted: i32, from: i32) {
+            let rest = latin1(this, value, coder)?.get(from as u32 as usize..)?;
+            Some(position_or_minus_one(rest.iter().position(|&byte| i32::from(byte) == wanted).map(|at| at + from as usize)))
+        }
+        "lastIndexOf(I)I" => try Pure LastIndexOf[value: STRING."value", coder: STRING."coder"](this: Ref, wanted: i32) {
+            Some(position_or_minus_one(latin1(this, value, coder)?.iter().rposition(|&byte| i32::from(byte) == wanted)))
+        }
+        "startsWith(Ljava/lang/String;I)Z"
+            => try Pure StartsWith[value: STRING."value", coder: STRING."coder"](this: Ref, prefix: Ref, from: i32) {
+                Some(latin1(this, value, coder)?.get(from as u32 as usize..)?.starts_with(latin1(prefix, value, coder)?))
+            }
+    }
+    "java/lang/Character" {
+        "isDigit(C)Z" | "isDigit(I)Z" => try Pure IsDigit(unit: i32) { ascii(unit).map(|it| it.is_ascii_digit()) }
+        "isLetter(C)Z" | "isLetter(I)Z" => try Pure IsLetter(unit: i32) { ascii(unit).map(|it| it.is_ascii_alphabetic()) }
+        "isLetterOrDigit(C)Z" | "isLetterOrDigit(I)Z" => try Pure IsLetterOrDigit(unit: i32) { ascii(unit).map(|it| it.is_ascii_alphanumeric()) }
+        "isUpperCase(C)Z" | "isUpperCase(I)Z" => try Pure IsUpperCase(unit: i32) { ascii(unit).map(|it| it.is_ascii_uppercase()) }
+        "isLowerCase(C)Z" | "isLowerCase(I)Z" => try Pure IsLowerCase(unit: i32) { ascii(unit).map(|it| it.is_ascii_lowercase()) }
+        "isWhitespace(C)Z" | "isWhitespace(I)Z" => try Pure IsWhitespace(unit: i32) { ascii(unit).map(|it| matches!(it, 9..=13 | 28..=32)) }
+        "digit(CI)I" | "digit(II)I" => try Pure Digit(unit: i32, radix: i32) {
+            let digit = (2..=36).contains(&radix).then_some(char::from(ascii(unit)?))?.to_digit(36);
+            Some(digit.map(|digit| digit as i32).filter(|&digit| digit < radix).unwrap_or(-1))
+        }
+        "toLowerCase(C)C" | "toLowerCase(I)I" => try Pure ToLowerCase(unit: i32) { ascii(unit).map(|it| i32::from(it.to_ascii_lowercase())) }
+        "toUpperCase(C)C" | "toUpperCase(I)I" => try Pure ToUpperCase(unit: i32) { ascii(unit).map(|it| i32::from(it.to_ascii_uppercase())) }
+    }
+    "java/lang/CharacterDataLatin1" {
+        "toLowerCase(I)I" => try Pure Latin1ToLowerCase(this: Ref, unit: i32) {
+            Live::new(this).and(ascii(unit)).map(|it| i32::from(it.to_ascii_lowercase()))
+        }
+        "toUpperCase(I)I" | "toUpperCaseEx(I)I" => try Pure Latin1ToUpperCase(this: Ref, unit: i32) {
+            Live::new(this).and(ascii(unit)).map(|it| i32::from(it.to_ascii_uppercase()))
+        }
+    }
+    "java/lang/StringLatin1" {
+        "indexOf([BI[BII)I" => try Reads IndexOfText(text: Ref, length: i32, wanted: Ref, wanted_length: i32, from: i32) {
+            let (text, wanted) = (range::<u8>(text, 0, length)?.get(from as u32 as usize..)?, range::<u8>(wanted, 0, wanted_length)?);
+            let first = *wanted.first()?;
+            let found = text.windows(wanted.len()).position(|window| window[0] == first && window == wanted);
+            Some(position_or_minus_one(found.map(|at| at + from as usize)))
+        }
+        "inflate([BI[CII)V" => try WritesArrays Inflate(source: Ref, from: i32, target: Ref, to: i32, length: i32) {
+            change_range(target, to, length, source, |units: &mut [u16]| {
+                units.iter_mut().zip(range::<u8>(source, from, length)?).for_each(|(unit, byte)| *unit = (*byte).into());
+                Some(())
+            })
+        }
+    }
+    "java/lang/StringUTF16" {
+        "getChar([BI)C" => try Reads GetUnit(bytes: Ref, index: i32) {
+            elements::<u8>(bytes)?.as_chunks().0.get(index as u32 as usize).map(|&pair| i32::from(u16::from_ne_bytes(pair)))
+        }
+        "putChar([BII)V" => try WritesArrays PutUnit(bytes: Ref, index: i32, unit: i32) {
+            Live::new(bytes)?.change_elements(Ref::NULL, |all: &mut [u8]| {
+                all.as_chunks_mut().0.get_mut(index as u32 as usize).map(|pair| *pair = (unit as u16).to_ne_bytes())
+            })
+        }
+        // What it gives for a character beyond Latin-1 differs between JDKs.
+        "compress([CI[BII)I" => try WritesArrays Compress(source: Ref, from: i32, target: Ref, to: i32, length: i32) {
+            change_range(target, to, length, source, |bytes| narrow(range(source, from, length)?, bytes, 0x100))
+        }
+    }
+    "java/lang/StringCoding" {
+        "implEncodeAsciiArray([CI[BII)I" => try WritesArrays EncodeAscii(source: Ref, from: i32, target: Ref, to: i32, length: i32) {
+            change_range(target, to, length, source, |bytes| narrow(range(source, from, length)?, bytes, 0x80))
+        }
+        "hasNegatives([BII)Z" => try Reads HasNegatives(bytes: Ref, from: i32, length: i32) { Some(!range::<u8>(bytes, from, length)?.is_ascii()) }
+        "countPositives([BII)I" => try Reads CountPositives(bytes: Ref, from: i32, length: i32) {
+            range::<u8>(bytes, from, length)?.is_ascii().then_some(length)
+        }
+    }
+    "java/lang/StringBuilder" {
+        "append(Ljava/lang/String;)Ljava/lang/StringBuilder;"
+            => try Writes AppendString[value: BUILDER."value", coder: BUILDER."coder", count: BUILDER."count", text_value: STRING."value",
+                text_coder: STRING."coder"](this: Ref, text: Ref) {
+                let (used, source) = (field::<Word>(this, count)?, latin1_array(text, text_value, text_coder)?);
+                let length = Live::new(source)?.length() as i32;
+                change_range(latin1_array(this, value, coder)?, used, length, source, |room: &mut [u8]| {
+                    elements(source).map(|text| room.copy_from_slice(text))
+                })?;
+                set_field::<Word>(this, count, used + length).map(|()| this)
+            }
+        "append(C)Ljava/lang/StringBuilder;"
+            => try Writes AppendChar[value: BUILDER."value", coder: BUILDER."coder", count: BUILDER."count"](this: Ref, unit: i32) {
+                let (used, byte) = (field::<Word>(this, count)?, u8::try_from(unit).ok()?);
+                change_range(latin1_array(this, value, coder)?, used, 1, Ref::NULL, |room| room.first_mut().map(|it| *it = byte))?;
+                set_field::<Word>(this, count, used + 1).map(|()| this)
+            }
+    }
+}

@@ -1,0 +1,196 @@
+//! How steps reach into objects. They trust the verifier that an object has the field or the elements asked for, and
+//! use what they get only within one step, where no object moves.
+
+use std::sync::atomic::Ordering::{self, Acquire, Relaxed};
+use std::sync::atomic::{AtomicI8, AtomicI16, AtomicI32, AtomicI64, AtomicU16, AtomicU32, AtomicU64};
+
+use classfile::ElementType;
+use heap::{ARRAY_ELEMENTS_OFFSET, HASH_SHIFT, Ref};
+use runtime::{Class, Method, Place};
+
+use super::operands::Offset;
+use super::scalar::Scalar;
+
+/// A reference that is not null.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Live(Ref);
+
+/// The address of a field, or of an element that exists.
+#[derive(Clone, Copy)]
+pub(crate) struct Cell(usize);
+
+impl Live {
+    #[inline(always)]
+    pub(crate) fn new(reference: Ref) -> Option<Self> {
+        (!reference.is_null()).then_some(Self(reference))
+    }
+
+    #[inline(always)]
+    pub(crate) fn raw(self) -> Ref {
+        self.0
+    }
+
+    #[inline(always)]
+    pub(crate) fn class(self) -> &'static Class {
+        Class::of(self.0)
+    }
+
+    /// The method at an index of the vtable.
+    #[inline(always)]
+    pub(crate) fn virtual_method(self, index: u32) -> &'static Method {
+        // SAFETY: the object's class has the method whose index this is.
+        unsafe { self.class().virtual_method(index) }
+    }
+
+    /// The identity hash, if it has been asked for before.
+    #[inline(always)]
+    pub(crate) fn existing_hash(self) -> Option<i32> {
+        let hash = self.0.status().load(Relaxed) >> HASH_SHIFT;
+        (hash != 0).then_some(hash as i32)
+    }
+
+    #[inline(always)]
+    pub(crate) fn field(self, offset: Offset) -> Cell {
+        Cell(self.0.address() + offset.0 as usize)
+    }
+
+    /// A field near the start of the object.
+    #[inline(always)]
+    pub(crate) fn near_field(self, offset: u8) -> Cell {
+        self.field(Offset(offset.into()))
+    }
+
+    #[inline(always)]
+    pub(crate) fn length(self) -> u32 {
+        self.0.array_length()
+    }
+
+    /// The class of an array's elements.
+    #[inline(always)]
+    pub(crate) fn component(self) -> &'static Class {
+        // SAFETY: the object is an array.
+        unsafe { self.class().component().unwrap_unchecked() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn element<S: Storage>(self, index: i32) -> Option<Cell> {
+        let index = index as u32;
+        (index < self.length()).then(|| Cell(self.0.address() + ARRAY_ELEMENTS_OFFSET + index as usize * S::SIZE))
+    }
+
+    /// The elements of an array of a primitive type.
+    #[inline(always)]
+    pub(crate) fn elements<T>(self) -> &'static [T] {
+        // SAFETY: the array has that many elements of that type.
+        unsafe { std::slice::from_raw_parts(self.0.pointer(ARRAY_ELEMENTS_OFFSET), self.length() as usize) }
+    }
+
+    /// Lets `work` change the elements, while `other` is the only array that it reads. `None` if that is this one.
+    #[inline(always)]
+    pub(crate) fn change_elements<T, R>(self, other: Ref, work: impl FnOnce(&mut [T]) -> Option<R>) -> Option<R> {
+        if self.0 == other {
+            return None;
+        }
+        // SAFETY: the array has that many elements of that type, and no other slice of them is in use.
+        work(unsafe { std::slice::from_raw_parts_mut(self.0.pointer(ARRAY_ELEMENTS_OFFSET), self.length() as usize) })
+    }
+
+    /// `System.arraycopy`, where no element needs a check.
+    #[inline(always)]
+    pub(crate) fn copy_elements(self, from: i32, target: Self, to: i32, length: i32) -> Option<()> {
+        let (class, target_class) = (self.class(), target.class());
+        let is_compatible =
+            class == target_class || class.component()?.quick_subtype_test(target_class.component()?)?;
+        let fits =
+            |array: Self, start: i32| u64::from(start as u32) + u64::from(length as u32) <= array.length().into();
+        if !(class.is_array() && is_compatible && fits(self, from) && fits(target, to)) {
+            return None;
+        }
+        let shift = class.element_shift();
+        let address = |array: Self, index: i32| array.0.address() + ARRAY_ELEMENTS_OFFSET + ((index as usize) << shift);
+        let bytes = (length as usize) << shift;
+        // SAFETY: both ranges are inside their arrays, and the target can hold each element. The C library moves
+        // aligned memory in units no smaller than a reference.
+        unsafe {
+            std::ptr::copy(address(self, from) as *const u8, address(target, to) as *mut u8, bytes);
+            if !target.0.is_young() && bytes > 0 && class.element_type() == Some(ElementType::Reference) {
+                heap::mark_cards(address(target, to), bytes);
+            }
+        }
+        Some(())
+    }
+}
+
+/// What `Unsafe` is asked to reach.
+#[inline(always)]
+pub(crate) fn place(object: Ref, offset: i64) -> Place {
+    // SAFETY: whoever calls `Unsafe` answers for the address.
+    unsafe { Place::new(object, offset) }
+}
+
+/// How a field or an element is kept in memory.
+///
+/// Every load acquires and every store releases. That is free on x86-64, and publishes new objects safely.
+pub(crate) trait Storage: 'static {
+    /// What it is on the operand stack.
+    type Value: Scalar;
+    const SIZE: usize;
+
+    fn load(cell: Cell) -> Self::Value;
+
+    fn store(cell: Cell, value: Self::Value, order: Ordering);
+}
+
+macro_rules! storages {
+    ($($(#[$doc:meta])* $name:ident: $value:ty as $atomic:ty, $widen:expr, $narrow:expr $(, $barrier:path)?;)*) => {$(
+        $(#[$doc])*
+        pub(crate) struct $name;
+
+        impl Storage for $name {
+            type Value = $value;
+            const SIZE: usize = size_of::<$atomic>();
+
+            #[inline(always)]
+            fn load(cell: Cell) -> $value {
+                // SAFETY: the cell has this type.
+                $widen(unsafe { &*(cell.0 as *const $atomic) }.load(Acquire))
+            }
+
+            #[inline(always)]
+            fn store(cell: Cell, value: $value, order: Ordering) {
+                // SAFETY: the cell has this type, and is inside an object.
+                unsafe {
+                    (*(cell.0 as *const $atomic)).store($narrow(value), order);
+                    $($barrier(cell.0);)?
+                }
+            }
+        }
+    )*};
+}
+
+storages! {
+    Boolean: i32 as AtomicI8, i32::from, |value| value as i8 & 1;
+    Byte: i32 as AtomicI8, i32::from, |value| value as i8;
+    Char: i32 as AtomicU16, i32::from, |value| value as u16;
+    Short: i32 as AtomicI16, i32::from, |value| value as i16;
+    /// An `int`, and a reference that is only read.
+    Word: i32 as AtomicI32, i32::from, i32::from;
+    Long: i64 as AtomicI64, i64::from, i64::from;
+    Float: f32 as AtomicU32, f32::from_bits, f32::to_bits;
+    Double: f64 as AtomicU64, f64::from_bits, f64::to_bits;
+    /// A store marks the card, which tells a minor collection where old objects may refer to young ones.
+    Reference: Ref as AtomicU32, Ref::from_bits, Ref::bits, heap::mark_card;
+}
+
+// Where two stand for one type, a step lists the better one first.
+stands_for!(ElementType {
+    Boolean: ElementType::Boolean,
+    Byte: ElementType::Byte | ElementType::Boolean,
+    Short: ElementType::Short,
+    Char: ElementType::Char | ElementType::Short,
+    Reference: ElementType::Reference,
+    Word: ElementType::Int | ElementType::Reference,
+    Long: ElementType::Long,
+    Float: ElementType::Float,
+    Double: ElementType::Double,
+});
