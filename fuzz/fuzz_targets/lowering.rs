@@ -6,7 +6,7 @@
 use classfile::{ClassFile, FormatOptions, Tag, mutf8};
 use classloader::{Image, Jdk};
 use runtime::{Definition, Hidden, Loader, Options, Result, Thread};
-use verifier::{Library, verify};
+use verifier::{OfflineClasses, verify};
 
 thread_local! {
     static VM: (&'static Thread, Image) = {
@@ -20,8 +20,8 @@ thread_local! {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| VM.with(|(thread, image)| {
     let Ok(class) = ClassFile::parse_checked(bytes, &FormatOptions::for_release(17)) else { return };
     // The boot loader, which runs no Java code to find a class, verifies nothing itself.
-    let mut library = Library::new(|name| Some(image.find_class(&mutf8::to_string_lossy(name))?.1.into_owned()));
-    if library.around(&class).is_ok_and(|mut hierarchy| verify(&class, &mut hierarchy).is_ok()) {
+    let mut known = OfflineClasses::new(|name| Some(image.find_class(&mutf8::to_string_lossy(name))?.1.into_owned()));
+    if known.around(&class).is_ok_and(|mut hierarchy| verify(&class, &mut hierarchy).is_ok()) {
         thread.scope(|| _ = lower(thread, bytes).map_err(|_| thread.take_exception()));
     }
 }));

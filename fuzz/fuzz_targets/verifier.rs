@@ -4,12 +4,12 @@
 
 use classfile::writer::ClassWriter;
 use classfile::{AccessFlags, Bci, ClassFile, FormatOptions};
-use verifier::{Library, method_types, slot_kinds, verify};
+use verifier::{OfflineClasses, method_types, slot_kinds, verify};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(class) = ClassFile::parse(bytes) else { return };
-    let mut library = Library::new(invented_class);
-    let Ok(mut hierarchy) = library.around(&class) else { return };
+    let mut known = OfflineClasses::new(invented_class);
+    let Ok(mut hierarchy) = known.around(&class) else { return };
     let is_sound =
         verify(&class, &mut hierarchy).is_ok() && class.check_format(&FormatOptions::for_release(25)).is_ok();
     for method in &class.methods {

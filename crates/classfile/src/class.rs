@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::error::malformed;
+use crate::major::{ABOVE_RELEASE, JAVA_12};
 use crate::reader::Reader;
 use crate::{AccessFlags, Attributes, Code, ConstantIndex, ConstantPool, Error, Result, Table, Tag};
 
@@ -20,12 +21,12 @@ pub struct Version {
 impl Version {
     /// The Java release that introduced this version: 8 for 52, and 1 to 4 for 1.1 to 1.4.
     pub fn java_release(self) -> u16 {
-        self.major.saturating_sub(44)
+        self.major.saturating_sub(ABOVE_RELEASE)
     }
 
     /// Whether the class depends on the preview features of its release.
     pub fn is_preview(self) -> bool {
-        self.major >= 56 && self.minor == u16::MAX
+        self.major >= JAVA_12 && self.minor == u16::MAX
     }
 }
 

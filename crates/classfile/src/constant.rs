@@ -121,6 +121,20 @@ pub struct MemberRef<'a> {
     pub descriptor: &'a [u8],
 }
 
+impl Tag {
+    /// How many bytes follow the tag. `None` for a text, whose length comes first.
+    #[inline]
+    pub fn fixed_size(self) -> Option<usize> {
+        match self {
+            Self::Utf8 => None,
+            Self::Class | Self::String | Self::MethodType | Self::Module | Self::Package => Some(2),
+            Self::MethodHandle => Some(3),
+            Self::Long | Self::Double => Some(8),
+            _ => Some(4),
+        }
+    }
+}
+
 /// The constant pool, as the offset of each constant in the file.
 #[derive(Clone, Default)]
 pub struct ConstantPool<'a> {
@@ -163,12 +177,9 @@ impl<'a> ConstantPool<'a> {
     fn skip_constant(reader: &mut Reader) -> Result<Tag> {
         let byte = reader.u8()?;
         let tag = Tag::from_byte(byte).ok_or_else(|| malformed!(reader.position - 1, "unknown tag {byte}"))?;
-        let length = match tag {
-            Tag::Utf8 => reader.u16()?.into(),
-            Tag::Class | Tag::String | Tag::MethodType | Tag::Module | Tag::Package => 2,
-            Tag::MethodHandle => 3,
-            Tag::Long | Tag::Double => 8,
-            _ => 4,
+        let length = match tag.fixed_size() {
+            Some(size) => size,
+            None => reader.u16()?.into(),
         };
         reader.take(length)?;
         Ok(tag)

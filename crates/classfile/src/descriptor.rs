@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::mutf8;
+use crate::dotted;
 
 /// The most dimensions that an array type can have.
 pub const MAX_DIMENSIONS: usize = 255;
@@ -65,6 +65,13 @@ impl ElementType {
             b'L' | b'[' => Self::Reference,
             _ => return None,
         })
+    }
+
+    /// The type that `newarray`'s operand stands for.
+    #[inline]
+    pub fn from_array_type(code: u8) -> Option<Self> {
+        const T_BOOLEAN: u8 = 4;
+        Self::PRIMITIVES.get(usize::from(code.checked_sub(T_BOOLEAN)?)).copied()
     }
 
     /// The letter in a descriptor; `L` for a reference.
@@ -167,7 +174,7 @@ impl<'a> FieldType<'a> {
 impl fmt::Display for FieldType<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.innermost().class_name() {
-            Some(name) => f.write_str(&mutf8::to_string_lossy(name).replace('/', "."))?,
+            Some(name) => f.write_str(&dotted(name))?,
             None => f.write_str(self.innermost().element_type().name())?,
         }
         f.write_str(&"[]".repeat(self.dimensions()))

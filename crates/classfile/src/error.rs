@@ -32,34 +32,41 @@ impl ErrorKind {
 
 /// A fault in a class file. It is one pointer wide, so that results stay in registers.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(Box<(ErrorKind, usize, String)>);
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    offset: usize,
+    cause: String,
+}
 
 impl Error {
     /// A fault of the given kind at a byte offset in the file.
     #[cold]
     pub fn new(kind: ErrorKind, offset: usize, cause: fmt::Arguments) -> Self {
-        Self(Box::new((kind, offset, cause.to_string())))
+        Self(Box::new(Details { kind, offset, cause: cause.to_string() }))
     }
 
     /// Which Java error to throw.
     pub fn kind(&self) -> ErrorKind {
-        self.0.0
+        self.0.kind
     }
 
     /// Where the fault is, in bytes from the start of the file.
     pub fn offset(&self) -> usize {
-        self.0.1
+        self.0.offset
     }
 
     /// What is wrong, without the offset.
     pub fn cause(&self) -> &str {
-        &self.0.2
+        &self.0.cause
     }
 
     /// Says which part of the file the fault is in.
     #[cold]
     pub(crate) fn within(mut self, part: fmt::Arguments) -> Self {
-        self.0.2 = format!("{part}: {}", self.cause());
+        self.0.cause = format!("{part}: {}", self.cause());
         self
     }
 }

@@ -176,7 +176,7 @@ pub enum Instruction<'a> {
 
 /// Why bytes are not an instruction.
 #[derive(Clone, Copy)]
-pub(crate) enum Fault {
+pub(crate) enum Undecodable {
     UnknownOpcode,
     Truncated,
     TargetOutside,
@@ -185,7 +185,7 @@ pub(crate) enum Fault {
     SwitchSize,
 }
 
-impl Fault {
+impl Undecodable {
     #[cold]
     pub(crate) fn into_error(self, byte: u8, offset: usize) -> Error {
         let subject = Opcode::from_byte(byte).map_or(format!("byte {byte:#04x}"), |opcode| opcode.to_string());
@@ -204,16 +204,17 @@ impl Fault {
 const KINDS: [Kind; 5] = [Kind::Int, Kind::Long, Kind::Float, Kind::Double, Kind::Reference];
 
 #[inline(always)]
-fn absolute(bytecode: &[u8], bci: Bci, distance: i32) -> Result<Bci, Fault> {
+fn absolute(bytecode: &[u8], bci: Bci, distance: i32) -> Result<Bci, Undecodable> {
     let target = bci.index().wrapping_add_signed(distance as isize);
-    if target < bytecode.len() { Ok(Bci(target as u16)) } else { Err(Fault::TargetOutside) }
+    if target < bytecode.len() { Ok(Bci(target as u16)) } else { Err(Undecodable::TargetOutside) }
 }
 
 impl<'a> Instruction<'a> {
     /// Decodes the instruction at `bci` and gives its length. Opcodes of a family are consecutive, so a member's
-    /// distance from the first one selects its type or operation.
+    /// distance from the first one selects its type or operation. `fload_1` is 9 after `iload_0`, and each kind has
+    /// four such loads: it is of kind 9 / 4, `float`, and for slot 9 % 4.
     #[inline(always)]
-    pub(crate) fn decode(bytecode: &'a [u8], bci: Bci) -> Result<(Opcode, Self, usize), Fault> {
+    pub(crate) fn decode(bytecode: &'a [u8], bci: Bci) -> Result<(Opcode, Self, usize), Undecodable> {
         use {Condition::*, ElementType as E, Operator::*, Shuffle::*};
         const ELEMENTS: [E; 8] = [E::Int, E::Long, E::Float, E::Double, E::Reference, E::Byte, E::Char, E::Short];
         const CONDITIONS: [Condition; 6] = [Eq, Ne, Lt, Ge, Gt, Le];
@@ -234,9 +235,9 @@ impl<'a> Instruction<'a> {
         ];
 
         let byte = bytecode[bci.index()];
-        let opcode = Opcode::from_byte(byte).ok_or(Fault::UnknownOpcode)?;
+        let opcode = Opcode::from_byte(byte).ok_or(Undecodable::UnknownOpcode)?;
         let length = opcode.fixed_length();
-        let bytes = bytecode.get(bci.index()..bci.index() + length).ok_or(Fault::Truncated)?;
+        let bytes = bytecode.get(bci.index()..bci.index() + length).ok_or(Undecodable::Truncated)?;
         let from = |first: Opcode| usize::from(byte - first as u8);
         let short = || BigEndian::read_i16(&bytes[1..]);
         let constant = || ConstantIndex(short() as u16);
@@ -295,7 +296,7 @@ impl<'a> Instruction<'a> {
             0xb9 => Self::Invoke(InvokeKind::Interface, constant()),
             0xba => Self::InvokeDynamic(constant()),
             0xbb => Self::New(constant()),
-            0xbc => Self::NewArray(*E::PRIMITIVES.get(usize::from(bytes[1].wrapping_sub(4))).ok_or(Fault::ArrayType)?),
+            0xbc => Self::NewArray(E::from_array_type(bytes[1]).ok_or(Undecodable::ArrayType)?),
             0xbd => Self::NewReferenceArray(constant()),
             0xbe => Self::ArrayLength,
             0xbf => Self::Throw,
@@ -308,23 +309,34 @@ impl<'a> Instruction<'a> {
             0xc6..=0xc7 => Self::IfNull(opcode == Opcode::Ifnull, target()?),
             0xc8 => Self::Goto(far_target()?),
             0xc9 => Self::Jsr(far_target()?),
-            0xca.. => return Err(Fault::UnknownOpcode),
+            0xca.. => return Err(Undecodable::UnknownOpcode),
         };
         Ok((opcode, instruction, length))
     }
 
-    fn decode_wide(bytes: &[u8]) -> Result<(Opcode, Self, usize), Fault> {
-        let operand = |at: usize| bytes.get(at..at + 2).map(BigEndian::read_u16).ok_or(Fault::Truncated);
+    fn decode_wide(bytes: &[u8]) -> Result<(Opcode, Self, usize), Undecodable> {
+        let operand = |at: usize| bytes.get(at..at + 2).map(BigEndian::read_u16).ok_or(Undecodable::Truncated);
         let slot = operand(2)?;
-        let opcode = Opcode::from_byte(bytes[1]).ok_or(Fault::NotWidenable)?;
+        let opcode = Opcode::from_byte(bytes[1]).ok_or(Undecodable::NotWidenable)?;
         let kind = |first: Opcode| KINDS[opcode as usize - first as usize];
         Ok(match bytes[1] {
             0x15..=0x19 => (opcode, Self::Load(kind(Opcode::Iload), slot), 4),
             0x36..=0x3a => (opcode, Self::Store(kind(Opcode::Istore), slot), 4),
             0x84 => (opcode, Self::Increment(slot, operand(4)? as i16), 6),
             0xa9 => (opcode, Self::Ret(slot), 4),
-            _ => return Err(Fault::NotWidenable),
+            _ => return Err(Undecodable::NotWidenable),
         })
+    }
+
+    /// The constant that it refers to.
+    pub fn constant(&self) -> Option<ConstantIndex> {
+        use Instruction::*;
+        match *self {
+            Ldc(index) | GetStatic(index) | PutStatic(index) | GetField(index) | PutField(index) => Some(index),
+            Invoke(_, index) | InvokeDynamic(index) | CheckCast(index) | InstanceOf(index) => Some(index),
+            New(index) | NewReferenceArray(index) | NewMultiArray(index, _) => Some(index),
+            _ => None,
+        }
     }
 
     /// Whether control can pass straight to the next instruction. After `jsr` it comes back only through `ret`.
@@ -366,17 +378,18 @@ pub struct Switch<'a> {
 }
 
 impl<'a> Switch<'a> {
-    fn decode(bytecode: &'a [u8], bci: Bci) -> Result<(Self, usize), Fault> {
+    fn decode(bytecode: &'a [u8], bci: Bci) -> Result<(Self, usize), Undecodable> {
         let start = (bci.index() + 1).next_multiple_of(4);
-        let int =
-            |n: usize| bytecode.get(start + 4 * n..start + 4 * n + 4).map(BigEndian::read_i32).ok_or(Fault::Truncated);
+        let int = |n: usize| {
+            bytecode.get(start + 4 * n..start + 4 * n + 4).map(BigEndian::read_i32).ok_or(Undecodable::Truncated)
+        };
         let (low, first, size) = if bytecode[bci.index()] == Opcode::Tableswitch as u8 {
-            let span = u64::try_from(i64::from(int(2)?) - i64::from(int(1)?)).map_err(|_| Fault::SwitchSize)?;
+            let span = u64::try_from(i64::from(int(2)?) - i64::from(int(1)?)).map_err(|_| Undecodable::SwitchSize)?;
             (Some(int(1)?), start + 12, 4 * (span as usize + 1))
         } else {
-            (None, start + 8, 8 * usize::try_from(int(1)?).map_err(|_| Fault::SwitchSize)?)
+            (None, start + 8, 8 * usize::try_from(int(1)?).map_err(|_| Undecodable::SwitchSize)?)
         };
-        let entries = bytecode.get(first..first + size).ok_or(Fault::Truncated)?;
+        let entries = bytecode.get(first..first + size).ok_or(Undecodable::Truncated)?;
         let switch = Self { entries, low, bci, default: absolute(bytecode, bci, int(0)?)? };
         switch.relative_cases().try_for_each(|(_, distance)| absolute(bytecode, bci, distance).map(drop))?;
         Ok((switch, first + size - bci.index()))

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::major::JAVA_1_4;
+
 const REPLACEMENT: u16 = 0xFFFD;
 
 /// Splits off the first code unit and gives its length in bytes; `None` if it is malformed.
@@ -70,15 +72,16 @@ pub fn to_string_lossy(bytes: &[u8]) -> Cow<'_, str> {
     }
 }
 
-/// Whether the bytes are well formed. Class files before version 48 may spell a unit with more bytes than needed.
+/// Whether the bytes are well formed in a class file of this major version. Old ones may spell a unit with more bytes
+/// than it needs.
 #[inline]
-pub fn is_valid(mut bytes: &[u8], allow_overlong: bool) -> bool {
+pub fn is_valid(mut bytes: &[u8], major: u16) -> bool {
     // A fold without an early exit is vectorised.
     if bytes.iter().fold(true, |plain, &byte| plain & (byte as i8 > 0)) {
         return true;
     }
     while let Some((unit, length)) = first_unit(bytes) {
-        if length != encoded_length(unit) && !allow_overlong {
+        if length != encoded_length(unit) && major >= JAVA_1_4 {
             return false;
         }
         bytes = &bytes[length..];

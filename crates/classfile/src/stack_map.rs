@@ -71,6 +71,43 @@ impl Iterator for VerificationTypes<'_> {
 
 impl ExactSizeIterator for VerificationTypes<'_> {}
 
+/// The forms of a frame, each with its range of `frame_type`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the variants are those of JVMS §4.7.4")]
+pub enum FrameForm {
+    Same,
+    SameLocalsOneStackItem,
+    SameLocalsOneStackItemExtended,
+    Chop,
+    SameExtended,
+    Append,
+    Full,
+}
+
+impl FrameForm {
+    /// The `frame_type` that changes no local. Those below it chop some, and those above append some.
+    const NO_CHANGE: u8 = 251;
+
+    #[inline]
+    fn of(frame_type: u8) -> Option<Self> {
+        Some(match frame_type {
+            0..=63 => Self::Same,
+            64..=127 => Self::SameLocalsOneStackItem,
+            128..=246 => return None,
+            247 => Self::SameLocalsOneStackItemExtended,
+            248..=250 => Self::Chop,
+            251 => Self::SameExtended,
+            252..=254 => Self::Append,
+            255 => Self::Full,
+        })
+    }
+
+    /// Whether `offset_delta` is a field of its own. Otherwise it is the low six bits of `frame_type`.
+    pub fn has_offset_delta(self) -> bool {
+        !matches!(self, Self::Same | Self::SameLocalsOneStackItem)
+    }
+}
+
 /// One frame. Every form of frame is the previous frame's locals, less `chop` of them, plus `locals`; a full
 /// frame first drops them all.
 #[derive(Clone)]
@@ -79,6 +116,8 @@ pub struct StackMapFrame<'a> {
     pub offset: usize,
     /// The byte that selects the frame's form.
     pub frame_type: u8,
+    /// That form.
+    pub form: FrameForm,
     /// The first frame is at this bytecode index; each later one is this plus one after the frame before.
     pub offset_delta: u16,
     /// How many locals are dropped.
@@ -92,22 +131,29 @@ pub struct StackMapFrame<'a> {
 impl<'a> StackMapFrame<'a> {
     /// Whether `locals` replaces the previous frame's locals.
     pub fn is_full(&self) -> bool {
-        self.frame_type == 255
+        self.form == FrameForm::Full
     }
 
     #[inline]
     fn read(reader: &mut Reader<'a>) -> Result<Self> {
         let (offset, frame_type) = (reader.position, reader.u8()?);
-        let offset_delta = match frame_type {
-            0..=127 => u16::from(frame_type % 64),
-            128..=246 => return Err(malformed!(offset, "stack map frame type {frame_type} is reserved")),
-            _ => reader.u16()?,
+        let form = FrameForm::of(frame_type)
+            .ok_or_else(|| malformed!(offset, "stack map frame type {frame_type} is reserved"))?;
+        let offset_delta = if form.has_offset_delta() { reader.u16()? } else { u16::from(frame_type % 64) };
+        let chop = if form == FrameForm::Chop { FrameForm::NO_CHANGE - frame_type } else { 0 };
+        let added = match form {
+            FrameForm::Append => (frame_type - FrameForm::NO_CHANGE).into(),
+            FrameForm::Full => reader.u16()?,
+            _ => 0,
         };
-        let chop = if (248..=250).contains(&frame_type) { 251 - frame_type } else { 0 };
-        let added = if frame_type == 255 { reader.u16()? } else { frame_type.saturating_sub(251).into() };
         let locals = VerificationTypes::read(reader, added)?;
-        let depth = if frame_type == 255 { reader.u16()? } else { matches!(frame_type, 64..=127 | 247).into() };
-        Ok(Self { offset, frame_type, offset_delta, chop, locals, stack: VerificationTypes::read(reader, depth)? })
+        let depth = match form {
+            FrameForm::SameLocalsOneStackItem | FrameForm::SameLocalsOneStackItemExtended => 1,
+            FrameForm::Full => reader.u16()?,
+            _ => 0,
+        };
+        let stack = VerificationTypes::read(reader, depth)?;
+        Ok(Self { offset, frame_type, form, offset_delta, chop, locals, stack })
     }
 }
 
@@ -132,7 +178,13 @@ impl<'a> StackMapTable<'a> {
         let (mut reader, mut left) = (self.reader, Some(self.count));
         std::iter::from_fn(move || match left.take()? {
             0 => reader.finish().err().map(Err),
-            count => Some(StackMapFrame::read(&mut reader).inspect(|_| left = Some(count - 1))),
+            count => {
+                let frame = StackMapFrame::read(&mut reader);
+                if frame.is_ok() {
+                    left = Some(count - 1);
+                }
+                Some(frame)
+            }
         })
     }
 }

@@ -33,7 +33,7 @@ proptest! {
     #[test]
     fn any_utf16_survives_modified_utf8(units: Vec<u16>) {
         let bytes = mutf8::from_utf16(units.iter().copied());
-        prop_assert!(mutf8::is_valid(&bytes, false) && !bytes.contains(&0));
+        prop_assert!(mutf8::is_valid(&bytes, rjvm_classfile::major::JAVA_17) && !bytes.contains(&0));
         prop_assert_eq!(mutf8::utf16_units(&bytes).collect::<Vec<_>>(), units);
     }
 
@@ -41,7 +41,7 @@ proptest! {
     fn any_string_survives_modified_utf8(characters: Vec<char>) {
         let text = String::from_iter(characters);
         let bytes = mutf8::encode(&text);
-        prop_assert!(mutf8::is_valid(&bytes, false));
+        prop_assert!(mutf8::is_valid(&bytes, rjvm_classfile::major::JAVA_17));
         prop_assert_eq!(mutf8::to_string_lossy(&bytes), text.as_str());
     }
 

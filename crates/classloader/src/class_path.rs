@@ -18,11 +18,12 @@ use crate::jar::{Jar, folder_of};
 pub struct ClassPath {
     feature_version: u32,
     follows_manifests: bool,
-    state: Mutex<State>,
+    search: Mutex<Search>,
 }
 
+/// How far searches have come.
 #[derive(Default)]
-struct State {
+struct Search {
     opened: Vec<Arc<Entry>>,
     /// The next to open is last.
     unopened: Vec<Element>,
@@ -103,25 +104,25 @@ impl ClassPath {
     pub fn module(url: &str, file: Option<Arc<File>>, feature_version: u32) -> Self {
         let url = file_url::resolve("", url).filter(|_| url.starts_with("file:/"));
         let module = Self { follows_manifests: false, ..Self::of_urls(Vec::from_iter(url.clone()), feature_version) };
-        module.state.lock().shared_files.extend(url.zip(file));
+        module.search.lock().shared_files.extend(url.zip(file));
         module
     }
 
     fn of_elements(mut unopened: Vec<Element>, feature_version: u32) -> Self {
         unopened.reverse();
-        Self { feature_version, follows_manifests: true, state: Mutex::new(State { unopened, ..State::default() }) }
+        Self { feature_version, follows_manifests: true, search: Mutex::new(Search { unopened, ..Search::default() }) }
     }
 
     /// Answers a second reader that is about to open `url`.
     pub fn jar_state(&self, url: &str) -> JarState {
-        let mut state = self.state.lock();
-        match state.reached.get(url) {
+        let mut search = self.search.lock();
+        match search.reached.get(url) {
             Some(Reached::Opened(entry)) => {
                 entry.jar().and_then(Jar::path_if_displaced).map_or(JarState::AtItsPath, JarState::Displaced)
             }
             Some(Reached::Missing) => JarState::Missing,
             None if is_missing_jar(url) => {
-                state.reached.insert(url.to_owned(), Reached::Missing);
+                search.reached.insert(url.to_owned(), Reached::Missing);
                 JarState::Missing
             }
             Some(Reached::Unreadable) | None => JarState::AtItsPath,
@@ -130,11 +131,17 @@ impl ClassPath {
 
     /// Reads the jar at `url` through a second reader's `file`, instead of opening it or keeping it open itself.
     pub fn share_file(&self, url: &str, file: Arc<File>) {
-        let mut state = self.state.lock();
-        match state.reached.get(url) {
-            Some(Reached::Opened(entry)) => _ = entry.jar().inspect(|jar| jar.share_file(file)),
+        let mut search = self.search.lock();
+        match search.reached.get(url) {
+            Some(Reached::Opened(entry)) => {
+                if let Some(jar) = entry.jar() {
+                    jar.share_file(file);
+                }
+            }
             Some(Reached::Missing | Reached::Unreadable) => {}
-            None => _ = state.shared_files.insert(url.to_owned(), file),
+            None => {
+                search.shared_files.insert(url.to_owned(), file);
+            }
         }
     }
 
@@ -145,9 +152,9 @@ impl ClassPath {
 
     /// The first file with this name.
     pub fn find(&self, name: &str) -> Result<Option<Found>, ReadError> {
-        let state = self.state.lock();
-        let (candidates, unopened) = (state.candidates(name), self.entries_from(state.opened.len()));
-        drop(state);
+        let search = self.search.lock();
+        let (candidates, unopened) = (search.candidates(name), self.entries_from(search.opened.len()));
+        drop(search);
         for entry in candidates.into_iter().chain(unopened) {
             if let Some(bytes) = entry.read(name, self.feature_version)? {
                 return Ok(Some(Found { bytes, entry }));
@@ -163,25 +170,25 @@ impl ClassPath {
 
     fn entries_from(&self, first: usize) -> impl Iterator<Item = Arc<Entry>> + '_ {
         (first..).map_while(|index| {
-            let mut state = self.state.lock();
-            while state.opened.len() <= index {
-                let element = state.unopened.pop()?;
-                if let Err(error) = state.open(element, self) {
+            let mut search = self.search.lock();
+            while search.opened.len() <= index {
+                let element = search.unopened.pop()?;
+                if let Err(error) = search.open(element, self) {
                     log::debug!("skipped on the class path: {error}");
-                    state.skipped.push(error);
+                    search.skipped.push(error);
                 }
             }
-            Some(Arc::clone(&state.opened[index]))
+            Some(Arc::clone(&search.opened[index]))
         })
     }
 
     /// The missing and damaged elements that searches have passed over so far, silently as `java` does.
     pub fn skipped(&self) -> Vec<ReadError> {
-        self.state.lock().skipped.clone()
+        self.search.lock().skipped.clone()
     }
 }
 
-impl State {
+impl Search {
     /// The opened entries that may have the file `name`, in order.
     fn candidates(&self, name: &str) -> Vec<Arc<Entry>> {
         let jars = self.jars_by_folder.get(folder_of(name.as_bytes())).into_iter().flatten();
@@ -194,7 +201,7 @@ impl State {
         let (path, url) = match element {
             Element::Path(path) => {
                 let real = Path::new(".").join(&path).canonicalize().map_err(|error| ReadError::new(&path, error))?;
-                let url = file_url::from_path(&real, real.is_dir());
+                let url = file_url::from_path(&real);
                 (real, url)
             }
             Element::Url(url) => (file_url::to_path(&url), url),
@@ -219,7 +226,9 @@ impl State {
                 self.is_in_doubt |= class_path.feature_version == 17 && jar.contains("META-INF/INDEX.LIST");
                 for folder in jar.folders() {
                     let jars = self.jars_by_folder.entry_ref(folder).or_default();
-                    jars.extend((jars.last() != Some(&index)).then_some(index));
+                    if jars.last() != Some(&index) {
+                        jars.push(index);
+                    }
                 }
             }
         }
@@ -285,7 +294,7 @@ impl Entry {
         }
         let path = self.path.join(name);
         let Some(metadata) = fs::metadata(&path).ok().filter(fs::Metadata::is_file) else { return Ok(None) };
-        let size = checked_size(metadata.len()).map_err(|cause| ReadError::new(&path, cause))?;
+        let size = checked_size(metadata.len()).map_err(|cause| cause.in_file(&path))?;
         let mut bytes = vec![0; size];
         let read = File::open(&path).and_then(|mut file| file.read_exact(&mut bytes));
         read.map(|()| Some(bytes)).map_err(|error| ReadError::new(&path, error))

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 const SCHEME: &str = "file:";
 
 /// The URL of an absolute path. A directory's ends with a slash.
-pub(crate) fn from_path(path: &Path, is_directory: bool) -> String {
+pub(crate) fn from_path(path: &Path) -> String {
     let mut url = SCHEME.to_owned();
     for &byte in path.as_os_str().as_bytes() {
         if byte.is_ascii_graphic() && !br##"=;?#<>%"{}|\^[]`"##.contains(&byte) {
@@ -18,7 +18,7 @@ pub(crate) fn from_path(path: &Path, is_directory: bool) -> String {
             let _ = write!(url, "%{byte:02x}");
         }
     }
-    if is_directory && !url.ends_with('/') {
+    if path.is_dir() && !url.ends_with('/') {
         url.push('/');
     }
     url
@@ -47,7 +47,7 @@ pub(crate) fn resolve(base: &str, reference: &str) -> Option<String> {
     for segment in path.split('/') {
         match segment {
             "." => {}
-            ".." if segments.len() > 1 => drop(segments.pop()),
+            ".." if segments.len() > 1 => segments.truncate(segments.len() - 1),
             _ => segments.push(segment),
         }
     }

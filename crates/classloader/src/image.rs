@@ -13,8 +13,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use byteorder::{ByteOrder, NativeEndian};
+use classfile::{dotted, package_of};
+use os::memory::FileView;
 
-use crate::error::{ReadError, checked_size};
+use crate::error::{Cause, ReadError, checked_size};
 use crate::image_compression;
 
 const MAGIC: u32 = 0xCAFE_DADA;
@@ -77,7 +79,7 @@ impl Image {
     /// Opens the image at `path`, which is [`crate::Jdk::image_path`].
     pub fn open(path: &Path) -> Result<Self, ReadError> {
         let file = File::open(path).map_err(|error| ReadError::new(path, error))?;
-        let bytes = os::memory::FileView::new(&file).map_err(|error| ReadError::new(path, error))?.leak();
+        let bytes = FileView::new(&file).map_err(|error| ReadError::new(path, error))?.leak();
         Self::parse(path, file, bytes).ok_or_else(|| ReadError::new(path, "not a JDK's module image, or a damaged one"))
     }
 
@@ -121,8 +123,9 @@ impl Image {
     /// The class with this internal name, in whichever module has it.
     pub fn class(&self, name: &str) -> Option<Resource> {
         self.class_in("java.base", name).or_else(|| {
-            let (package, _) = name.rsplit_once('/')?;
-            self.modules_of_package(package).into_iter().find_map(|module| self.class_in(module, name))
+            self.modules_of_package(package_of(name.as_bytes()))
+                .into_iter()
+                .find_map(|module| self.class_in(module, name))
         })
     }
 
@@ -137,8 +140,8 @@ impl Image {
     }
 
     /// The modules that have files in `package`, written with slashes or dots.
-    pub fn modules_of_package(&self, package: &str) -> Vec<&'static str> {
-        let list = self.resource("packages", &package.replace('/', ".")).and_then(|list| self.bytes(&list).ok());
+    pub fn modules_of_package(&self, package: impl AsRef<[u8]>) -> Vec<&'static str> {
+        let list = self.resource("packages", &dotted(package)).and_then(|list| self.bytes(&list).ok());
         let entries = list.iter().flat_map(|list| list.chunks_exact(8)).map(|entry| entry.split_at(4));
         entries
             .filter(|(is_empty, _)| NativeEndian::read_u32(is_empty) == 0)
@@ -162,9 +165,9 @@ impl Image {
     /// A copy of a resource's bytes, read without touching the mapping. The kernel makes 64 KiB resident
     /// around each touched page, so a copy takes far less memory than [`Image::bytes`] for scattered classes.
     pub fn read(&self, resource: &Resource) -> Result<Vec<u8>, ReadError> {
-        let mut stored = vec![0; checked_size(resource.stored_size()).map_err(|cause| self.error(resource, &cause))?];
+        let mut stored = vec![0; checked_size(resource.stored_size()).map_err(|cause| self.error(resource, cause))?];
         let start = self.contents_start.saturating_add(resource.offset);
-        self.file.read_exact_at(&mut stored, start).map_err(|error| self.error(resource, &error.to_string()))?;
+        self.file.read_exact_at(&mut stored, start).map_err(|error| self.error(resource, error))?;
         Ok(self.expand(resource, stored.into())?.into_owned())
     }
 
@@ -172,11 +175,11 @@ impl Image {
         if resource.compressed_size == 0 {
             return Ok(stored);
         }
-        image_compression::decompress(self, stored).map_err(|cause| self.error(resource, &cause))
+        image_compression::decompress(self, stored).map_err(|cause| self.error(resource, cause))
     }
 
-    fn error(&self, resource: &Resource, cause: &str) -> ReadError {
-        ReadError::new(&self.path, format_args!("cannot read {}/{}: {cause}", resource.module, resource.name()))
+    fn error(&self, resource: &Resource, cause: impl Into<Cause>) -> ReadError {
+        cause.into().in_entry(&self.path, format!("{}/{}", resource.module, resource.name()))
     }
 
     fn look_up(&self, module: &str, name: &str, suffix: &str) -> Option<Resource> {

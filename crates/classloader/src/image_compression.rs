@@ -3,41 +3,49 @@
 use std::borrow::Cow;
 
 use byteorder::{BigEndian, ByteOrder, NativeEndian, ReadBytesExt};
+use classfile::Tag;
 
+use crate::error::Cause;
 use crate::image::Image;
 use crate::inflate::{Framing, inflate};
 
 const MAGIC: u32 = 0xCAFE_FAFA;
 const HEADER_SIZE: usize = 29;
+/// The offsets in that header of the size inside, and of the string that names the compressor.
+const INNER_SIZE: usize = 12;
+const COMPRESSOR: usize = 20;
 /// `jlink` has two compressors, and may stack them.
 const MAX_LAYERS: usize = 2;
 
-const UTF8: u8 = 1;
+const UTF8: u8 = Tag::Utf8 as u8;
+/// The tags that `jlink` adds to those of the specification.
 const SHARED_STRING: u8 = 23;
 const SHARED_DESCRIPTOR: u8 = 25;
 
 /// Peels off each layer of compression. A layer's header gives the size inside and the compressor's name.
-pub(crate) fn decompress<'a>(image: &Image, mut bytes: Cow<'a, [u8]>) -> Result<Cow<'a, [u8]>, String> {
+pub(crate) fn decompress<'a>(image: &Image, mut bytes: Cow<'a, [u8]>) -> Result<Cow<'a, [u8]>, Cause> {
     for _ in 0..MAX_LAYERS {
         let Some((header, body)) = bytes.split_at_checked(HEADER_SIZE) else { break };
         if NativeEndian::read_u32(header) != MAGIC {
             break;
         }
-        let size = NativeEndian::read_u64(&header[12..]);
-        bytes =
-            Cow::Owned(match image.string_bytes(NativeEndian::read_u32(&header[20..]).into()).unwrap_or_default() {
-                b"zip" => inflate(body, Framing::Zlib, size)?,
-                b"compact-cp" => restore_constant_pool(image, body).ok_or("its shared constants are damaged")?,
-                other => return Err(format!("it has the unknown compression \"{}\"", other.escape_ascii())),
-            });
+        let size = NativeEndian::read_u64(&header[INNER_SIZE..]);
+        let compressor = image.string_bytes(NativeEndian::read_u32(&header[COMPRESSOR..]).into());
+        bytes = Cow::Owned(match compressor.unwrap_or_default() {
+            b"zip" => inflate(body, Framing::Zlib, size)?,
+            b"compact-cp" => restore_constant_pool(image, body).ok_or("its shared constants are damaged")?,
+            other => return Err(format!("it has the unknown compression \"{}\"", other.escape_ascii()).into()),
+        });
     }
     Ok(bytes)
 }
 
 /// Copies a class file, turning each reference to a shared string back into a `CONSTANT_Utf8`.
 fn restore_constant_pool(image: &Image, mut input: &[u8]) -> Option<Vec<u8>> {
-    let mut class = input.split_off(..10)?.to_vec();
-    let mut slots_left = i32::from(BigEndian::read_u16(&class[8..])) - 1;
+    let magic_and_version = input.split_off(..8)?;
+    let count = input.read_u16::<BigEndian>().ok()?;
+    let mut class = [magic_and_version, &count.to_be_bytes()].concat();
+    let mut slots_left = i32::from(count) - 1;
     while slots_left > 0 {
         slots_left -= 1;
         let tag = *input.split_off_first()?;
@@ -49,17 +57,12 @@ fn restore_constant_pool(image: &Image, mut input: &[u8]) -> Option<Vec<u8>> {
             SHARED_STRING => image.string_bytes(read_number(&mut input)?)?.into(),
             SHARED_DESCRIPTOR => restore_descriptor(image, &mut input)?.into(),
             _ => {
-                // The sizes of JVMS §4.4. A long or double takes two slots.
-                let size = match tag {
-                    7 | 8 | 16 | 19 | 20 => 2,
-                    15 => 3,
-                    3 | 4 | 9..=12 | 17 | 18 => 4,
-                    5 | 6 => 8,
-                    _ => return None,
-                };
-                slots_left -= i32::from(size == 8);
+                let kind = Tag::from_byte(tag)?;
+                if matches!(kind, Tag::Long | Tag::Double) {
+                    slots_left -= 1;
+                }
                 class.push(tag);
-                class.extend_from_slice(input.split_off(..size)?);
+                class.extend_from_slice(input.split_off(..kind.fixed_size()?)?);
                 continue;
             }
         };
@@ -82,7 +85,9 @@ fn restore_descriptor(image: &Image, input: &mut &[u8]) -> Option<Vec<u8>> {
         if byte == b'L' {
             let package = image.string_bytes(read_number(&mut names)?)?;
             descriptor.extend_from_slice(package);
-            descriptor.extend((!package.is_empty()).then_some(b'/'));
+            if !package.is_empty() {
+                descriptor.push(b'/');
+            }
             descriptor.extend_from_slice(image.string_bytes(read_number(&mut names)?)?);
         }
     }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use zlib_rs::{Inflate, InflateFlush};
 
-use crate::error::checked_size;
+use crate::error::{Cause, checked_size};
 
 /// What surrounds a deflate stream.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,19 +23,20 @@ thread_local! {
 }
 
 /// Inflates `input` to exactly `size` bytes. A stream that holds more is cut there, as the JDK does.
-pub(crate) fn inflate(input: &[u8], framing: Framing, size: u64) -> Result<Vec<u8>, String> {
+pub(crate) fn inflate(input: &[u8], framing: Framing, size: u64) -> Result<Vec<u8>, Cause> {
     let mut output = vec![0; checked_size(size)?];
     // C code may load classes while its thread ends, when the spare is gone.
     let spare = SPARE_INFLATER.try_with(Cell::take).ok().flatten();
     let mut inflater = spare.unwrap_or_else(|| Inflate::new(false, WINDOW_BITS));
     inflater.reset(framing == Framing::Zlib);
     if let Err(error) = inflater.decompress(input, &mut output, InflateFlush::Finish) {
-        return Err(format!("its compressed data is damaged ({})", inflater.error_message().unwrap_or(error.as_str())));
+        let detail = inflater.error_message().unwrap_or(error.as_str());
+        return Err(format!("its compressed data is damaged ({detail})").into());
     }
     let inflated = inflater.total_out();
     _ = SPARE_INFLATER.try_with(|spare| spare.set(Some(inflater)));
     if inflated != size {
-        return Err(format!("its compressed data ends after {inflated} of {size} bytes"));
+        return Err(format!("its compressed data ends after {inflated} of {size} bytes").into());
     }
     Ok(output)
 }

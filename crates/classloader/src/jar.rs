@@ -1,21 +1,25 @@
 //! A jar file. The `zip` crate reads its directory; entries are then read by position, from any thread.
 
 use std::fs::{File, Metadata};
-use std::io::{self, Cursor};
+use std::io;
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use byteorder::{ByteOrder, LittleEndian};
 use parking_lot::RwLock;
-use zip::{CompressionMethod, ZipArchive};
+use zip::CompressionMethod;
 
-use crate::error::{ReadError, checked_size};
+use crate::error::{Cause, ReadError, checked_size};
 use crate::inflate::{Framing, inflate};
 use crate::manifest::Manifest;
+use crate::zip_directory::{self, ZipDirectory};
 
 const LOCAL_HEADER_MAGIC: &[u8] = b"PK\x03\x04";
 const LOCAL_HEADER_SIZE: usize = 30;
+/// The offsets in a local header of the lengths of what follows it.
+const NAME_LENGTH: usize = 26;
+const EXTRA_LENGTH: usize = 28;
 const SIGNATURE_SUFFIXES: [&str; 4] = [".SF", ".RSA", ".DSA", ".EC"];
 /// The lowest `META-INF/versions/N` that the JDK looks in.
 const BASE_VERSION: u32 = 8;
@@ -24,7 +28,7 @@ const BASE_VERSION: u32 = 8;
 pub struct Jar {
     path: PathBuf,
     file: RwLock<Arc<File>>,
-    directory: ZipArchive<io::Empty>,
+    directory: ZipDirectory,
     meta_inf: MetaInf,
     manifest: OnceLock<Result<Option<Manifest>, ReadError>>,
 }
@@ -70,11 +74,8 @@ impl Jar {
     /// Reads the directory of the jar that was opened at `path`.
     pub(crate) fn of_file(path: &Path, file: Arc<File>) -> Result<Self, ReadError> {
         let damaged = |cause: &dyn std::error::Error| ReadError::new(path, format_args!("not a valid jar: {cause}"));
-        // The mapping is dropped again, so that a jar rebuilt while the program runs cannot fault the VM.
-        let mapping = os::memory::FileView::new(&file).map_err(|error| damaged(&error))?;
-        let metadata = ZipArchive::new(Cursor::new(&*mapping)).map_err(|error| damaged(&error))?.metadata();
-        // SAFETY: the reader must match the metadata only for reading entries, which is never done through it.
-        let directory = unsafe { ZipArchive::unsafe_new_with_metadata(io::empty(), metadata) };
+        let directory =
+            zip_directory::read(&file).map_err(|error| damaged(&error))?.map_err(|error| damaged(&error))?;
         let meta_inf = MetaInf::scan(directory.file_names_raw());
         Ok(Self { path: path.to_owned(), file: RwLock::new(file), directory, meta_inf, manifest: OnceLock::new() })
     }
@@ -174,27 +175,25 @@ impl Jar {
         let entry = self.directory.by_index_data(index).map_err(|error| ReadError::new(&self.path, error))?;
         let stored = || self.read_stored(entry.header_start(), entry.compressed_size());
         let bytes = match entry.compression() {
-            _ if entry.encrypted() => Err("it is encrypted".to_owned()),
+            _ if entry.encrypted() => Err("it is encrypted".into()),
             CompressionMethod::STORE => stored(),
             CompressionMethod::DEFLATE => stored().and_then(|stored| inflate(&stored, Framing::Raw, entry.size())),
-            _ => Err("it is neither stored nor deflated, the two methods of jars".to_owned()),
+            _ => Err("it is neither stored nor deflated, the two methods of jars".into()),
         };
-        bytes.map_err(|cause| {
-            let name = String::from_utf8_lossy(entry.name_raw());
-            ReadError::new(&self.path, format_args!("cannot read {}: {cause}", name.escape_debug()))
-        })
+        let name = || String::from_utf8_lossy(entry.name_raw()).escape_debug().to_string();
+        bytes.map_err(|cause| cause.in_entry(&self.path, name()))
     }
 
     /// The `size` bytes behind the local header at `header_start`, which ends with a name and extra fields.
-    fn read_stored(&self, header_start: u64, size: u64) -> Result<Vec<u8>, String> {
+    fn read_stored(&self, header_start: u64, size: u64) -> Result<Vec<u8>, Cause> {
         let mut header = [0; LOCAL_HEADER_SIZE];
         let file = self.file.read();
         file.read_exact_at(&mut header, header_start).map_err(describe)?;
         if !header.starts_with(LOCAL_HEADER_MAGIC) {
-            return Err(format!("its header at byte {header_start} is damaged"));
+            return Err(format!("its header at byte {header_start} is damaged").into());
         }
         let length_at = |offset: usize| u64::from(LittleEndian::read_u16(&header[offset..]));
-        let data_start = header_start + LOCAL_HEADER_SIZE as u64 + length_at(26) + length_at(28);
+        let data_start = header_start + LOCAL_HEADER_SIZE as u64 + length_at(NAME_LENGTH) + length_at(EXTRA_LENGTH);
         let mut stored = vec![0; checked_size(size)?];
         file.read_exact_at(&mut stored, data_start).map_err(describe)?;
         Ok(stored)
@@ -210,6 +209,6 @@ fn is_same_file(one: io::Result<Metadata>, other: io::Result<Metadata>) -> bool 
     matches!((one, other), (Ok(one), Ok(other)) if (one.dev(), one.ino()) == (other.dev(), other.ino()))
 }
 
-fn describe(error: io::Error) -> String {
-    if error.kind() == io::ErrorKind::UnexpectedEof { "the jar is cut short".to_owned() } else { error.to_string() }
+fn describe(error: io::Error) -> Cause {
+    if error.kind() == io::ErrorKind::UnexpectedEof { "the jar is cut short".into() } else { error.into() }
 }

@@ -8,6 +8,8 @@
 //! All of this is on the way to `main`, so nothing is opened or read before it is asked for. This crate does
 //! not look inside a class, and it knows nothing of class loaders as Java objects: the runtime decides whom to ask.
 
+#![forbid(unsafe_code)]
+
 mod changes;
 mod class_path;
 mod error;
@@ -19,6 +21,7 @@ mod jar;
 mod jdk;
 mod manifest;
 mod overwrite;
+mod zip_directory;
 
 pub use changes::Change;
 pub use class_path::{ClassPath, Entry, Found, JarState, expand_wildcards};

@@ -7,14 +7,15 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::Path;
 
 use classfile::Error;
+use spelling::escape;
 
-use crate::input::{Finder, Found, Input};
+use crate::input::{Finder, Input, Lookup};
 use crate::options::{self, Options, View};
 use crate::output::{Device, Streams};
 use crate::page::Page;
 use crate::structure::Structure;
-use crate::verify::{self, Classes, Verdict};
-use crate::{escape, explain, hex, javap, json};
+use crate::verify::{self, Surroundings, Verdict};
+use crate::{explain, hex, javap, json};
 
 /// A class is missing, broken or fails verification.
 const FAILURE: i32 = 1;
@@ -53,6 +54,14 @@ pub fn run_on(streams: Streams, mode: Mode, arguments: &[OsString], java_home: O
         _ => {}
     }
     command.status
+}
+
+/// How a fault is reported.
+#[derive(Clone, Copy, PartialEq)]
+enum Detail {
+    Message,
+    /// For a view that does not mark the byte itself.
+    WithBytes,
 }
 
 struct Command<'a> {
@@ -108,14 +117,14 @@ impl Command<'_> {
                 writeln!(this.out, "{}", escape::json_on_terminal(&json::document(structure, &input.location)))
             }),
             View::Html(file) => self.html(inputs, file),
-            View::Verify => self.verify(inputs, &mut Classes::new(&finder)),
+            View::Verify => self.verify(inputs, &mut Surroundings::new(&finder)),
         }
     }
 
     /// Shows each class that was found, and reports the others.
     fn each(
         &mut self,
-        mut inputs: impl Iterator<Item = Found>,
+        mut inputs: impl Iterator<Item = Lookup>,
         mut show: impl FnMut(&mut Self, &Input) -> io::Result<()>,
     ) -> io::Result<()> {
         inputs.try_for_each(|found| match found {
@@ -129,16 +138,16 @@ impl Command<'_> {
 
     fn each_structure(
         &mut self,
-        inputs: impl Iterator<Item = Found>,
+        inputs: impl Iterator<Item = Lookup>,
         mut show: impl FnMut(&mut Self, &Structure, &Input) -> io::Result<()>,
     ) -> io::Result<()> {
         self.each(inputs, |this, input| {
             let structure = Structure::of(&input.bytes);
-            show(this, &structure, input).map(|()| this.report(input, &structure.faults, false))
+            show(this, &structure, input).map(|()| this.report(input, &structure.faults, Detail::Message))
         })
     }
 
-    fn javap(&mut self, inputs: impl Iterator<Item = Found>, style: javap::Style) -> io::Result<()> {
+    fn javap(&mut self, inputs: impl Iterator<Item = Lookup>, style: javap::Style) -> io::Result<()> {
         if style.debug_tables && !style.code && !style.verbose {
             self.remark("warning", "-l shows line numbers and local variables only together with -c");
         }
@@ -150,7 +159,7 @@ impl Command<'_> {
         })
     }
 
-    fn hex(&mut self, mut inputs: impl Iterator<Item = Found>) -> io::Result<()> {
+    fn hex(&mut self, mut inputs: impl Iterator<Item = Lookup>) -> io::Result<()> {
         let first_two: Vec<_> = inputs.by_ref().take(2).collect();
         let are_several = first_two.len() > 1;
         self.each_structure(first_two.into_iter().chain(inputs), |this, structure, input| {
@@ -161,14 +170,14 @@ impl Command<'_> {
         })
     }
 
-    fn html(&mut self, inputs: impl Iterator<Item = Found>, file: &Path) -> io::Result<()> {
+    fn html(&mut self, inputs: impl Iterator<Item = Lookup>, file: &Path) -> io::Result<()> {
         let mut page = Page::default();
         self.each_structure(inputs, |_, structure, input| page.add(structure, &input.location))
             .and_then(|()| page.finish().map_or(Ok(()), |html| fs::write(file, html)))
             .map_err(|error| io::Error::other(format!("{}: {error}", file.display())))
     }
 
-    fn verify(&mut self, inputs: impl Iterator<Item = Found>, classes: &mut Classes) -> io::Result<()> {
+    fn verify(&mut self, inputs: impl Iterator<Item = Lookup>, classes: &mut Surroundings) -> io::Result<()> {
         self.each(inputs, |this, input| {
             match verify::write(input, classes, this.device.colors(), this.out)? {
                 Verdict::Passes => {}
@@ -182,13 +191,13 @@ impl Command<'_> {
     /// The structure knows the byte of a bad reference, where a reader only knows what it led to.
     fn report_broken(&mut self, input: &Input, fault: Error) {
         let faults = Structure::of(&input.bytes).faults;
-        self.report(input, &if faults.is_empty() { vec![fault] } else { faults }, true);
+        self.report(input, &if faults.is_empty() { vec![fault] } else { faults }, Detail::WithBytes);
     }
 
-    fn report(&mut self, input: &Input, faults: &[Error], with_bytes: bool) {
+    fn report(&mut self, input: &Input, faults: &[Error], detail: Detail) {
         for fault in faults.iter().take(MOST_FAULTS) {
             self.fail(FAILURE, format_args!("{}: {fault}", input.location));
-            if with_bytes {
+            if detail == Detail::WithBytes {
                 let _ = hex::write_excerpt(&input.bytes, fault, self.errors);
             }
         }

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use classfile::{FieldType, MethodDescriptor, Opcode, Operands, mutf8};
+use spelling::{SPECIFICATION, escape, specification_link};
 
-use crate::describe::SPECIFICATION;
-use crate::{escape, signature, specification_link};
+use crate::signature::{self, ObjectBound};
 
 pub const HELP: &str = "\
 Explains a JVM instruction or a descriptor.
@@ -176,7 +176,9 @@ fn descriptor(topic: &str) -> Option<String> {
         "4.3.2"
     } else {
         let method = MethodDescriptor::parse(&bytes)?;
-        method.parameters().chain(method.return_type()).all(is_well_named).then_some(())?;
+        if !method.parameters().chain(method.return_type()).all(is_well_named) {
+            return None;
+        }
         text += &heading(topic, "the descriptor of a method", &method_in_java(topic)?);
         for (position, parameter) in method.parameters().enumerate() {
             part(&mut text, &format!("Parameter {}", position + 1), parameter);
@@ -193,7 +195,7 @@ fn descriptor(topic: &str) -> Option<String> {
 
 fn generic(topic: &str) -> Option<String> {
     let class = || {
-        let class = signature::parse_class(topic, false).filter(|_| topic.starts_with('<'))?;
+        let class = signature::parse_class(topic, ObjectBound::Implied).filter(|_| topic.starts_with('<'))?;
         let implements = if class.supertypes.len() > 1 { " implements " } else { "" };
         let (superclass, interfaces) = (&class.supertypes[0], class.supertypes[1..].join(", "));
         Some(format!("class C{} extends {superclass}{implements}{interfaces}", class.type_parameters))
@@ -215,7 +217,7 @@ fn heading(topic: &str, kind: &str, java: &str) -> String {
 }
 
 fn method_in_java(text: &str) -> Option<String> {
-    let method = signature::parse_method(text, false)?;
+    let method = signature::parse_method(text, ObjectBound::Implied)?;
     let throws = if method.throws.is_empty() { String::new() } else { format!(" throws {}", method.throws.join(", ")) };
     let declaration =
         format!("{} {} method({}){throws}", method.type_parameters, method.result, method.parameters.join(", "));

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use classfile::Error;
+use spelling::escape;
 
-use crate::escape;
 use crate::output::Colors;
 use crate::structure::{Node, Structure};
 

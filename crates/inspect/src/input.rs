@@ -11,6 +11,7 @@ use std::time::SystemTime;
 use std::{env, iter};
 
 use chrono::{DateTime, Local, NaiveDate};
+use classfile::internal_form;
 use classloader::{ClassPath, Image, Jar, Jdk, MAX_ENTRY_SIZE, Resource, expand_wildcards};
 use percent_encoding::percent_decode_str;
 use zip::{ExtraField, ZipArchive};
@@ -29,7 +30,7 @@ pub struct Input {
 }
 
 /// A class file, or the message that says why there is none.
-pub type Found = Result<Input, String>;
+pub type Lookup = Result<Input, String>;
 
 /// The places where classes are looked for. Nothing is opened before it is needed.
 pub struct Finder<'o> {
@@ -57,7 +58,7 @@ impl<'o> Finder<'o> {
     }
 
     /// Every class file that an argument stands for.
-    pub fn find(&self, argument: &OsStr) -> Box<dyn Iterator<Item = Found> + '_> {
+    pub fn find(&self, argument: &OsStr) -> Box<dyn Iterator<Item = Lookup> + '_> {
         let (path, text) = (Path::new(argument), argument.to_string_lossy());
         let is_file_name = path.extension().is_some_and(|ending| ending == "class" || ending == "jar");
         let single = match self.by_url(&text) {
@@ -109,13 +110,13 @@ impl<'o> Finder<'o> {
     }
 
     /// `java.util.Map.Entry` may be `java/util/Map/Entry`, `java/util/Map$Entry` and so on.
-    fn by_name(&self, name: &str) -> Option<Found> {
+    fn by_name(&self, name: &str) -> Option<Lookup> {
         let mut candidate = name.to_owned();
         if name.split(['.', '/']).any(str::is_empty) {
             return None;
         }
         loop {
-            let internal_name = candidate.replace('.', "/");
+            let internal_name = internal_form(&candidate);
             let found = match &self.options.module {
                 Some(module) => self.in_jdk(|image| image.resource(module, &format!("{internal_name}.class"))),
                 None => self.by_internal_name(&internal_name),
@@ -128,13 +129,13 @@ impl<'o> Finder<'o> {
         }
     }
 
-    fn by_internal_name(&self, name: &str) -> Option<Found> {
+    fn by_internal_name(&self, name: &str) -> Option<Lookup> {
         // The JDK has no class outside a package.
-        let in_jdk = name.contains('/').then(|| self.in_jdk(|image| image.class(name))).flatten();
+        let in_jdk = if name.contains('/') { self.in_jdk(|image| image.class(name)) } else { None };
         in_jdk.or_else(|| self.on_class_path(&format!("{name}.class")))
     }
 
-    fn in_jdk(&self, look_up: impl FnOnce(&Image) -> Option<Resource>) -> Option<Found> {
+    fn in_jdk(&self, look_up: impl FnOnce(&Image) -> Option<Resource>) -> Option<Lookup> {
         let (image, modified) = self.jdk().as_ref().ok()?;
         let resource = look_up(image)?;
         let location = format!("jrt:/{}/{}", resource.module, resource.name());
@@ -142,7 +143,7 @@ impl<'o> Finder<'o> {
         Some(bytes.map(|bytes| Input { location, modified: *modified, file: None, bytes }))
     }
 
-    fn on_class_path(&self, file: &str) -> Option<Found> {
+    fn on_class_path(&self, file: &str) -> Option<Lookup> {
         let found = self.class_path.find(file).map_err(|error| error.to_string()).transpose()?;
         Some(found.map(|classloader::Found { bytes, entry }| {
             let place = self.spelling(entry.path());
@@ -154,7 +155,7 @@ impl<'o> Finder<'o> {
         }))
     }
 
-    fn by_url(&self, url: &str) -> Option<Found> {
+    fn by_url(&self, url: &str) -> Option<Lookup> {
         let (scheme, rest) = url.split_once(':')?;
         let rest = percent_decode_str(rest).decode_utf8_lossy();
         let missing = || format!("class not found: {url}");
@@ -175,7 +176,7 @@ impl<'o> Finder<'o> {
         }
     }
 
-    fn in_folder(&self, folder: &Path) -> Box<dyn Iterator<Item = Found> + '_> {
+    fn in_folder(&self, folder: &Path) -> Box<dyn Iterator<Item = Lookup> + '_> {
         let mut files = Vec::new();
         match list_class_files(folder, &mut files) {
             Err(error) => Box::new(iter::once(Err(format!("{}: {error}", folder.display())))),
@@ -184,7 +185,7 @@ impl<'o> Finder<'o> {
         }
     }
 
-    fn in_jar(&self, path: &Path) -> Box<dyn Iterator<Item = Found> + '_> {
+    fn in_jar(&self, path: &Path) -> Box<dyn Iterator<Item = Lookup> + '_> {
         let jar = match Jar::open(path) {
             Ok(jar) => jar,
             Err(error) => return Box::new(iter::once(Err(error.to_string()))),
@@ -208,7 +209,7 @@ impl<'o> Finder<'o> {
                 location.push(character);
             }
         }
-        let modified = self.options.style.origin.then(|| self.jar_entry_date(jar, name)).flatten();
+        let modified = if self.options.style.origin { self.jar_entry_date(jar, name) } else { None };
         Input { location, modified, file: Some(jar.into()), bytes: bytes.into() }
     }
 
@@ -251,7 +252,7 @@ fn list_class_files(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
     Ok(())
 }
 
-fn read_file(path: &Path) -> Found {
+fn read_file(path: &Path) -> Lookup {
     let mut bytes = Vec::new();
     match File::open(path).and_then(|file| file.take(MAX_ENTRY_SIZE + 1).read_to_end(&mut bytes)) {
         Ok(size) if size as u64 <= MAX_ENTRY_SIZE => Ok(file_input(path, bytes)),
@@ -263,7 +264,11 @@ fn read_file(path: &Path) -> Found {
 fn file_input(path: &Path, bytes: Vec<u8>) -> Input {
     let mut location = PathBuf::new();
     for component in path::absolute(path).as_deref().unwrap_or(path).components() {
-        if component == Component::ParentDir { _ = location.pop() } else { location.push(component) }
+        if component == Component::ParentDir {
+            location.pop();
+        } else {
+            location.push(component);
+        }
     }
     Input {
         location: location.display().to_string(),

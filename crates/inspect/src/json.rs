@@ -3,8 +3,8 @@
 use serde_core::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::json;
 
-use crate::describe::hex_digits;
 use crate::structure::{Node, Structure};
+use crate::terms::hex_digits;
 
 /// Goes up when a key changes its meaning or is removed.
 const FORMAT_VERSION: u32 = 1;
@@ -60,8 +60,11 @@ impl Serialize for Placed<'_> {
             map.serialize_entry("pc", &bci.0)?;
             map.serialize_entry("op", opcode.mnemonic())?;
         }
-        for (key, index) in [("index", node.index), ("refers_to", node.refers_to)] {
-            index.into_iter().try_for_each(|index| map.serialize_entry(key, &index.0))?;
+        if let Some(index) = node.index {
+            map.serialize_entry("index", &index.0)?;
+        }
+        if let Some(index) = node.refers_to {
+            map.serialize_entry("refers_to", &index.0)?;
         }
         if let Some(offset) = node.jumps_to {
             map.serialize_entry("jumps_to", &offset)?;

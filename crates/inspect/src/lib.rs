@@ -7,28 +7,23 @@
 //! - `structure` names every byte in a tree, which `hex`, `json` and `page` show in their own ways.
 //! - `verify` lists the types that the `verifier` crate finds at each instruction.
 //!
-//! A broken file is shown as far as it can be read. The pieces that spell instructions and constants, and
-//! [`escape`], are public because the tracer shows the same things.
+//! A broken file is shown as far as it can be read.
 
 #![forbid(unsafe_code)]
 
 mod command;
-mod describe;
-pub mod escape;
 mod explain;
 mod hex;
 mod input;
 mod javap;
 mod json;
-mod number;
 mod options;
 mod output;
 mod page;
 mod signature;
 mod structure;
+mod terms;
 mod verify;
 
 pub use command::{Mode, run, run_on};
-pub use describe::{constant_text, operands_text, specification_link};
-pub use number::java_decimal;
 pub use output::{Device, Streams};

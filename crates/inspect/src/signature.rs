@@ -1,6 +1,7 @@
 //! Turns generic signatures (JVMS §4.7.9.1) into Java source text. Every descriptor is a signature too.
 
 use classfile::ElementType;
+use classfile::dotted;
 
 /// How deep type arguments may nest.
 const MAX_NESTING: usize = 256;
@@ -25,16 +26,23 @@ pub struct MethodSignature {
 /// The name that bounds and superclasses leave implied.
 pub const OBJECT: &str = "java.lang.Object";
 
+/// Whether the bound in `<T extends java.lang.Object>` is written out.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ObjectBound {
+    Shown,
+    Implied,
+}
+
 /// The type of a field, or `void`.
 pub fn parse_type(signature: &str) -> Option<String> {
     let mut parser = Parser(signature);
     parser.any_type(0).filter(|_| parser.0.is_empty())
 }
 
-/// `show_object` keeps the bound in `<T extends java.lang.Object>`.
-pub fn parse_class(signature: &str, show_object: bool) -> Option<ClassSignature> {
+/// A `ClassSignature`.
+pub fn parse_class(signature: &str, object_bound: ObjectBound) -> Option<ClassSignature> {
     let mut parser = Parser(signature);
-    let type_parameters = parser.type_parameters(show_object)?;
+    let type_parameters = parser.type_parameters(object_bound)?;
     let mut supertypes = vec![parser.any_type(0)?];
     while !parser.0.is_empty() {
         supertypes.push(parser.any_type(0)?);
@@ -42,11 +50,13 @@ pub fn parse_class(signature: &str, show_object: bool) -> Option<ClassSignature>
     Some(ClassSignature { type_parameters, supertypes })
 }
 
-/// `show_object` keeps the bound in `<T extends java.lang.Object>`.
-pub fn parse_method(signature: &str, show_object: bool) -> Option<MethodSignature> {
+/// A `MethodSignature`, or a method descriptor.
+pub fn parse_method(signature: &str, object_bound: ObjectBound) -> Option<MethodSignature> {
     let mut parser = Parser(signature);
-    let type_parameters = parser.type_parameters(show_object)?;
-    parser.eat('(').then_some(())?;
+    let type_parameters = parser.type_parameters(object_bound)?;
+    if !parser.eat('(') {
+        return None;
+    }
     let (mut parameters, mut throws) = (Vec::new(), Vec::new());
     while !parser.eat(')') {
         parameters.push(parser.any_type(0).filter(|parameter| parameter != "void")?);
@@ -63,7 +73,9 @@ struct Parser<'a>(&'a str);
 
 impl<'a> Parser<'a> {
     fn eat(&mut self, expected: char) -> bool {
-        self.0.strip_prefix(expected).map(|rest| self.0 = rest).is_some()
+        let Some(rest) = self.0.strip_prefix(expected) else { return false };
+        self.0 = rest;
+        true
     }
 
     /// A name that is not empty, up to one of `ends`.
@@ -73,7 +85,7 @@ impl<'a> Parser<'a> {
         Some(name)
     }
 
-    fn type_parameters(&mut self, show_object: bool) -> Option<String> {
+    fn type_parameters(&mut self, object_bound: ObjectBound) -> Option<String> {
         if !self.eat('<') {
             return Some(String::new());
         }
@@ -82,7 +94,10 @@ impl<'a> Parser<'a> {
             let (name, mut bounds) = (self.name(&[':'])?, Vec::new());
             self.eat(':');
             if self.0.starts_with(['L', 'T', '[']) {
-                bounds.extend(Some(self.any_type(0)?).filter(|class_bound| show_object || class_bound != OBJECT));
+                let class_bound = self.any_type(0)?;
+                if class_bound != OBJECT || object_bound == ObjectBound::Shown {
+                    bounds.push(class_bound);
+                }
             }
             while self.eat(':') {
                 bounds.push(self.any_type(0)?);
@@ -109,7 +124,7 @@ impl<'a> Parser<'a> {
     fn class_type(&mut self, depth: usize) -> Option<String> {
         let mut text = String::new();
         loop {
-            text += &self.name(&['<', '.', ';'])?.replace('/', ".");
+            text += &dotted(self.name(&['<', '.', ';'])?);
             if self.eat('<') {
                 let mut arguments = vec![self.type_argument(depth + 1)?];
                 while !self.eat('>') {
@@ -126,9 +141,13 @@ impl<'a> Parser<'a> {
 
     fn type_argument(&mut self, depth: usize) -> Option<String> {
         if self.eat('*') {
-            return Some("?".to_owned());
+            Some("?".to_owned())
+        } else if self.eat('+') {
+            Some(format!("? extends {}", self.any_type(depth)?))
+        } else if self.eat('-') {
+            Some(format!("? super {}", self.any_type(depth)?))
+        } else {
+            self.any_type(depth)
         }
-        let wildcard = [('+', "? extends "), ('-', "? super ")].into_iter().find(|&(sign, _)| self.eat(sign));
-        Some(wildcard.map_or("", |(_, words)| words).to_owned() + &self.any_type(depth)?)
     }
 }

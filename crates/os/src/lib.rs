@@ -4,6 +4,7 @@
 //! convention) is in one private module for each processor, which the others know as `processor`.
 
 mod c_library;
+pub mod child;
 pub mod files;
 pub mod guarded;
 pub mod memory;

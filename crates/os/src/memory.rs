@@ -152,6 +152,12 @@ impl FileView {
     }
 }
 
+impl AsRef<[u8]> for FileView {
+    fn as_ref(&self) -> &[u8] {
+        self
+    }
+}
+
 impl Deref for FileView {
     type Target = [u8];
 

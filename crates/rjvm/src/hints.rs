@@ -4,7 +4,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use classfile::{AccessFlags, ClassFile, FieldType, MethodDescriptor, mutf8};
+use classfile::{AccessFlags, ClassFile, FieldType, MethodDescriptor, dotted, internal_form, mutf8};
 use classloader::{ClassPath, Jdk, MAX_ENTRY_SIZE, SUPPORTED_VERSIONS};
 
 use crate::spelling;
@@ -16,7 +16,7 @@ const MAX_DEPTH_SEARCHED: usize = 12;
 /// Hints for a main class, `typed` as on the command line, that `class_path` did not give in a form that runs.
 pub fn for_main_class(typed: &str, class_path: &OsStr, jdk: &Jdk) -> Vec<String> {
     let search = ClassPath::new(class_path, jdk.feature_version());
-    let name = typed.replace('.', "/");
+    let name = internal_form(typed);
     let mut hints = match search.find_class(&name) {
         Err(error) => vec![error.to_string()],
         Ok(Some(found)) => match ClassFile::parse(&found.bytes) {
@@ -128,7 +128,7 @@ fn not_found(typed: &str, class_path: &ClassPath) -> Option<String> {
         let files = || files.iter().filter(|file| file.extension().is_some_and(|found| found == extension));
         let name = spelling::closest(simple_name, files().filter_map(|file| file.file_stem()?.to_str()))?;
         // Of several with that name, the one in the package that was typed.
-        let in_package = format!("{}.{extension}", stem.replace('.', "/"));
+        let in_package = format!("{}.{extension}", internal_form(stem));
         files().filter(|file| file.file_stem() == Some(name.as_ref())).min_by_key(|file| !file.ends_with(&in_package))
     };
     closest_with("class").and_then(|file| command_for_file(file)).or_else(|| {
@@ -158,7 +158,7 @@ fn command_for_file(file: &Path) -> Option<String> {
 }
 
 fn command(class_path: &Path, class: &str) -> String {
-    let class = quoted(&class.replace('/', "."));
+    let class = quoted(&dotted(class));
     format!(
         "give the class's full name, and with -cp where its packages start: rjvm -cp {} {class}",
         quoted(&relative(class_path))

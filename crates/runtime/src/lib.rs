@@ -39,7 +39,8 @@ mod thread;
 mod value;
 mod vm;
 
-pub use class::{Body, Class, Field, Method, Selector, State, package_of};
+pub use class::{Body, Class, Field, Method, Selector, State};
+pub use classfile::{dotted, package_of};
 pub use code::{
     Assumption, Catch, Code, CodeParts, FrameState, Ip, Location, Mark, MarkKind, Resume, Scope, Site, SlotLinks,
     SlotSet, Speculation, Start, Tier, VirtualObject,
@@ -79,9 +80,4 @@ fn hash_of(key: impl std::hash::Hash) -> u32 {
 /// Spreads a 32-bit hash over the 64 bits that `hashbrown` looks at.
 fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
-}
-
-/// The Java spelling of an internal class or package name: `java.lang.String`.
-pub fn dotted(name: &[u8]) -> String {
-    classfile::mutf8::to_string_lossy(name).replace('/', ".")
 }

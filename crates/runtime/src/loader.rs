@@ -3,11 +3,10 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use classfile::{FieldType, mutf8};
+use classfile::{FieldType, mutf8, package_of};
 use heap::Ref;
 use parking_lot::{Mutex, RwLock};
 
-use crate::class::package_of;
 use crate::{Class, Definition, KnownMethod, Map, Module, Object, Result, Root, Thread, dotted, exceptions, vm};
 
 static LOAD_CLASS: KnownMethod =

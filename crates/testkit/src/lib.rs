@@ -16,6 +16,8 @@
 //! assert_eq!(outcome.status, 0);
 //! ```
 
+#![forbid(unsafe_code)]
+
 mod app;
 mod browser;
 mod cache;
@@ -24,10 +26,10 @@ mod compilation;
 mod jdk;
 mod process;
 mod program;
+mod symbols;
 
 use std::env;
 use std::path::{self, Path, PathBuf};
-mod symbols;
 
 pub use app::run_app;
 pub use browser::Browser;

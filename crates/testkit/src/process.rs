@@ -3,10 +3,10 @@
 use std::fs::File;
 use std::io::{Read, Seek, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Command, ExitStatus};
+use std::process::Command;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
-use std::{fmt, mem, thread};
+use std::{fmt, thread};
 
 /// Far above what any test takes on a busy machine.
 const DEFAULT_LIMIT: Duration = Duration::from_secs(120);
@@ -73,17 +73,17 @@ impl Run for Command {
         self.stdin(stdin).stdout(shared(&stdout)).stderr(shared(&stderr)).process_group(0);
 
         let started = Instant::now();
-        let pid = self.spawn().unwrap_or_else(|error| panic!("cannot start {self:?}: {error}")).id() as libc::pid_t;
+        let child = self.spawn().unwrap_or_else(|error| panic!("cannot start {self:?}: {error}"));
+        let id = child.id();
         let (exited, exit) = mpsc::channel::<()>();
         let watchdog = thread::spawn(move || {
             let timed_out = exit.recv_timeout(limit) == Err(RecvTimeoutError::Timeout);
             if timed_out {
-                // SAFETY: `kill` touches no memory, and the group is the one made for this child.
-                unsafe { libc::kill(-pid, libc::SIGKILL) };
+                os::child::kill_group(id);
             }
             timed_out
         });
-        let (status, peak_kib) = wait_for(pid);
+        let (status, peak_kib) = os::child::wait_with_peak_memory(child).expect("a child to wait for");
         let elapsed = started.elapsed();
         drop(exited);
 
@@ -96,18 +96,6 @@ impl Run for Command {
             peak_kib,
         }
     }
-}
-
-/// `Child::wait`, but with the peak memory that only `wait4` reports.
-fn wait_for(pid: libc::pid_t) -> (ExitStatus, u64) {
-    let mut status = 0;
-    // SAFETY: `rusage` holds only integers, and both pointers outlive the call.
-    let usage = unsafe {
-        let mut usage: libc::rusage = mem::zeroed();
-        assert_eq!(libc::wait4(pid, &mut status, 0, &mut usage), pid);
-        usage
-    };
-    (ExitStatus::from_raw(status), usage.ru_maxrss as u64)
 }
 
 fn file_holding(bytes: &[u8]) -> File {
@@ -126,6 +114,9 @@ fn text_of(mut file: File) -> String {
 mod tests {
     use super::*;
 
+    /// The status after `SIGKILL`.
+    const KILLED: i32 = 128 + 9;
+
     fn shell(script: &str) -> Command {
         let mut command = Command::new("sh");
         command.args(["-c", script]);
@@ -141,6 +132,6 @@ mod tests {
     #[test]
     fn kills_a_command_that_hangs() {
         let outcome = shell("sleep 1000").run_with(b"", Duration::from_millis(50));
-        assert_eq!((outcome.status, outcome.timed_out), (128 + libc::SIGKILL, true));
+        assert_eq!((outcome.status, outcome.timed_out), (KILLED, true));
     }
 }

@@ -110,7 +110,7 @@ impl Serialize for Value {
 fn add_real<M: SerializeMap>(object: &mut M, value: impl Serialize + Into<f64> + Copy) -> Result<(), M::Error> {
     match value.into().is_finite() {
         true => object.serialize_entry("value", &value),
-        false => object.serialize_entry("value", &inspect::java_decimal(value.into())),
+        false => object.serialize_entry("value", &spelling::java_decimal(value.into())),
     }
 }
 

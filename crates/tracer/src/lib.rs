@@ -37,7 +37,7 @@ pub use stepper::restore_terminal;
 pub use trace::Format;
 pub use value::{ObjectId, Reference, Summary, Text, Value};
 
-use inspect::escape::terminal as printable;
+use spelling::escape::terminal as printable;
 use std::io::Write;
 
 /// Tells the user something on stderr. Unlike `eprintln!`, it does not panic when that is closed.

@@ -2,8 +2,8 @@
 
 use crate::event::{Action, Event};
 use crate::text::{self, Palette};
-use inspect::escape::json_on_terminal;
 use parking_lot::Mutex;
+use spelling::escape::json_on_terminal;
 use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::os::fd::AsFd;

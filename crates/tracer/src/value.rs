@@ -1,7 +1,7 @@
 //! Java values as plain data, and how each is written for a reader.
 
-use inspect::escape::string_literal;
-use inspect::java_decimal;
+use spelling::escape::string_literal;
+use spelling::java_decimal;
 use std::fmt::{self, Display, Formatter, Write};
 use std::sync::Arc;
 

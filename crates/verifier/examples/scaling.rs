@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use classfile::writer::{Assembler, ClassWriter};
 use classfile::{AccessFlags, ClassFile, ConstantIndex, FormatOptions, Kind, Opcode};
-use rjvm_verifier::{Library, slot_kinds, verify};
+use rjvm_verifier::{OfflineClasses, slot_kinds, verify};
 
 /// Adds the `n`th piece of a class, to the class itself or to its one long method.
 type Shape = fn(&mut ClassWriter, &mut Assembler, u16);
@@ -56,7 +56,7 @@ fn cost(shape: Shape, pieces: u16) -> Duration {
     let once = |_| {
         let start = Instant::now();
         let class = ClassFile::parse_checked(&bytes, &FormatOptions::for_release(17)).expect("it is well formed");
-        verify(&class, &mut Library::new(object_class).around(&class).expect("it extends Object"))
+        verify(&class, &mut OfflineClasses::new(object_class).around(&class).expect("it extends Object"))
             .expect("it verifies");
         slot_kinds(&class, &class.methods[class.methods.len() - 1]).expect("it has slot kinds");
         start.elapsed()

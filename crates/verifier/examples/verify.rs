@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use classfile::{ClassFile, FormatOptions, mutf8};
 use classloader::{Image, Jar, Jdk};
-use rjvm_verifier::{Failure, Library, slot_kinds, verify};
+use rjvm_verifier::{Failure, OfflineClasses, slot_kinds, verify};
 
 fn timed<T>(total: &mut Duration, step: impl FnOnce() -> T) -> T {
     let start = Instant::now();
@@ -35,7 +35,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     files.retain(|(name, _)| !name.ends_with("module-info.class"));
     let by_name: HashMap<_, _> = files.iter().map(|(name, bytes)| (name.trim_end_matches(".class"), bytes)).collect();
-    let mut library = Library::new(|name| {
+    let mut known = OfflineClasses::new(|name| {
         let name = mutf8::to_string_lossy(name);
         image
             .find_class(&name)
@@ -54,7 +54,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             continue;
         }
         // The first run reads the other classes, which is not the verifier's cost.
-        let verdict = library.around(&class).map_err(Failure::Load).and_then(|mut hierarchy| {
+        let verdict = known.around(&class).map_err(Failure::Load).and_then(|mut hierarchy| {
             verify(&class, &mut hierarchy).and_then(|()| timed(&mut verifying, || verify(&class, &mut hierarchy)))
         });
         match verdict {

@@ -1,5 +1,6 @@
 //! The static constraints on code (JVMS §4.9.1): what must hold of every instruction, whether or not it can run.
 
+use classfile::major::{JAVA_5, JAVA_7, JAVA_8};
 use classfile::{Bci, ConstantIndex, Instruction, Instructions, InvokeKind, Opcode, Switch, Tag, mutf8};
 
 use crate::flow::{Driver, Flow, Mark};
@@ -128,7 +129,7 @@ impl Flow<'_> {
         use Tag::*;
         let allowed: &[Tag] = match opcode {
             Opcode::Ldc2W => &[Long, Double, Dynamic],
-            _ if self.class.version.major < 49 => &[String, Integer, Float],
+            _ if self.class.version.major < JAVA_5 => &[String, Integer, Float],
             _ => &[String, Integer, Float, Class, MethodHandle, MethodType, Dynamic],
         };
         self.check_tag(opcode, index, allowed)?;
@@ -142,7 +143,7 @@ impl Flow<'_> {
     fn check_switch(&self, switch: Switch) -> Result<()> {
         let after_opcode = self.bci.index() + 1;
         let padding = &self.code.bytecode[after_opcode..after_opcode.next_multiple_of(4)];
-        if self.class.version.major < 51 && padding.iter().any(|&byte| byte != 0) {
+        if self.class.version.major < JAVA_7 && padding.iter().any(|&byte| byte != 0) {
             return Err(fault!("before version 51 the padding of a switch must be zero"));
         }
         if !switch.cases().is_sorted_by(|(earlier, _), (later, _)| earlier < later) {
@@ -156,7 +157,7 @@ impl Flow<'_> {
         let allowed: &[Tag] = match kind {
             None => &[Tag::InvokeDynamic],
             Some(InvokeKind::Interface) => &[Tag::InterfaceMethodref],
-            Some(InvokeKind::Special | InvokeKind::Static) if self.class.version.major >= 52 => {
+            Some(InvokeKind::Special | InvokeKind::Static) if self.class.version.major >= JAVA_8 => {
                 &[Tag::Methodref, Tag::InterfaceMethodref]
             }
             Some(_) => &[Tag::Methodref],

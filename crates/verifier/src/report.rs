@@ -2,11 +2,11 @@
 
 use std::fmt::{self, Write};
 
-use classfile::{Bci, ConstantPool, ErrorKind, Instruction, Member, Opcode, Operands, Tag, mutf8};
+use classfile::{Bci, ConstantPool, ErrorKind, Instruction, Member, Opcode, Operands, Tag, dotted, mutf8};
 
 use crate::flow::Flow;
 use crate::frame::{Saved, Store};
-use crate::types::{Names, Type, source_name};
+use crate::types::{Names, Type};
 
 /// How many instructions are shown before and after the faulty one.
 const CONTEXT: (usize, usize) = (4, 2);
@@ -205,8 +205,8 @@ fn operand(pool: &ConstantPool, opcode: Opcode, instruction: Instruction) -> Str
         | NewMultiArray(index, _)
         | CheckCast(index)
         | InstanceOf(index) => match (pool.member_ref(index), pool.tag(index)) {
-            (Ok(it), _) => format!("{}.{}:{}", source_name(it.class_name), text(it.name), text(it.descriptor)),
-            (_, Some(Tag::Class)) => source_name(pool.class_name(index).unwrap_or_default()),
+            (Ok(it), _) => format!("{}.{}:{}", dotted(it.class_name), text(it.name), text(it.descriptor)),
+            (_, Some(Tag::Class)) => dotted(pool.class_name(index).unwrap_or_default()),
             (_, Some(tag)) => format!("{index} ({tag:?})"),
             (_, None) => index.to_string(),
         },

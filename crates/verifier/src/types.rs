@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use classfile::descriptor::MAX_DIMENSIONS;
-use classfile::{Bci, ElementType, FieldType, Kind, mutf8};
+use classfile::{Bci, ElementType, FieldType, Kind, dotted};
 use hashbrown::HashMap;
 
 use crate::report::{Result, fault};
@@ -200,14 +200,9 @@ impl<'a> Names<'a> {
             _ => match ElementType::PRIMITIVES.get((it.0 % DIMENSION) as usize) {
                 Some(primitive) => primitive.name(),
                 // What follows a semicolon only tells aliases apart.
-                None => &source_name(self.name(it).split(|&byte| byte == b';').next().unwrap_or_default()),
+                None => &dotted(self.name(it).split(|&byte| byte == b';').next().unwrap_or_default()),
             },
         };
         element.to_owned() + &"[]".repeat(it.dimensions())
     }
-}
-
-/// An internal class name with dots for its slashes.
-pub(crate) fn source_name(internal_name: &[u8]) -> String {
-    mutf8::to_string_lossy(internal_name).replace('/', ".")
 }

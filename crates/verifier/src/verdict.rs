@@ -1,5 +1,6 @@
 //! Verifying a class: which driver a version gets, and what comes out (JVMS §4.10).
 
+use classfile::major::JAVA_6;
 use classfile::{Bci, ClassFile, Member};
 
 use crate::flow::{Driver, Flow};
@@ -32,9 +33,9 @@ impl<'a> Flow<'a> {
     /// Stack maps came with version 50. In that version alone, code that fails against them gets a second chance.
     fn verify_methods(&mut self, methods: &[Member<'a>]) -> Result<(), VerifyError> {
         let major = self.class.version.major;
-        if major >= 50 {
+        if major >= JAVA_6 {
             match methods.iter().try_for_each(|method| self.analyse(method)) {
-                Err(error) if major == 50 && !error.is_final => self.refuse_broken_stack_maps(methods)?,
+                Err(error) if major == JAVA_6 && !error.is_final => self.refuse_broken_stack_maps(methods)?,
                 verdict => return verdict,
             }
         }

@@ -2,14 +2,15 @@
 
 use classfile::{ClassFile, FormatOptions, mutf8};
 use classloader::Image;
-use rjvm_verifier::{Library, slot_kinds, verify};
+use rjvm_verifier::{OfflineClasses, slot_kinds, verify};
 use testkit::Jdk;
 
 #[test]
 fn every_class_of_the_jdk_verifies() {
     for jdk in Jdk::all() {
         let image = Image::open(&jdk.home.join("lib/modules")).unwrap();
-        let mut library = Library::new(|name| Some(image.find_class(&mutf8::to_string_lossy(name))?.1.into_owned()));
+        let mut known =
+            OfflineClasses::new(|name| Some(image.find_class(&mutf8::to_string_lossy(name))?.1.into_owned()));
         let options = FormatOptions { preview_enabled: true, ..FormatOptions::for_release(jdk.version as u16) };
         let is_class = |name: &str| name.ends_with(".class") && !name.ends_with("module-info.class");
         let classes: Vec<_> = image.resources().filter(|resource| is_class(&resource.name())).collect();
@@ -17,7 +18,7 @@ fn every_class_of_the_jdk_verifies() {
         for (position, resource) in classes.iter().enumerate() {
             let (name, bytes) = (resource.name(), image.bytes(resource).unwrap());
             let mut class = ClassFile::parse_checked(&bytes, &options).expect(&name);
-            verify(&class, &mut library.around(&class).expect(&name)).expect(&name);
+            verify(&class, &mut known.around(&class).expect(&name)).expect(&name);
             if position % 8 != 0 {
                 continue;
             }
@@ -25,7 +26,7 @@ fn every_class_of_the_jdk_verifies() {
             // As an old class it goes to inference, unless it calls interfaces in ways that were not yet allowed.
             if !class.pool.indices().any(|index| class.pool.tag(index) == Some(classfile::Tag::InterfaceMethodref)) {
                 class.version.major = 49;
-                verify(&class, &mut library.around(&class).expect(&name)).expect(&name);
+                verify(&class, &mut known.around(&class).expect(&name)).expect(&name);
             }
         }
     }

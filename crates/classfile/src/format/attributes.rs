@@ -4,6 +4,7 @@ use super::names::Role;
 use super::{Checker, first_repeat, flags, quoted};
 use crate::attribute::{InnerClass, LocalVariable};
 use crate::error::malformed;
+use crate::major::{JAVA_1_1, JAVA_5, JAVA_6, JAVA_7, JAVA_11, JAVA_16, JAVA_17};
 use crate::{AccessFlags, Attribute, Attributes, Code, ConstantIndex, RawAttribute, Result, Table, Tag};
 
 /// What a list of attributes belongs to.
@@ -23,12 +24,14 @@ pub(super) enum Owner<'a> {
     RecordComponent,
 }
 
+// The places where an attribute can stand, one bit each.
 const CLASS: u8 = 1;
 const STATIC_FIELD: u8 = 2;
-const FIELD: u8 = STATIC_FIELD | 4;
+const INSTANCE_FIELD: u8 = 4;
 const METHOD: u8 = 8;
 const CODE: u8 = 16;
 const COMPONENT: u8 = 32;
+const FIELD: u8 = STATIC_FIELD | INSTANCE_FIELD;
 const DECLARATION: u8 = CLASS | FIELD | METHOD | COMPONENT;
 
 impl Owner<'_> {
@@ -36,7 +39,7 @@ impl Owner<'_> {
         match self {
             Self::Class => CLASS,
             Self::StaticField(_) => STATIC_FIELD,
-            Self::InstanceField => FIELD & !STATIC_FIELD,
+            Self::InstanceField => INSTANCE_FIELD,
             Self::Method { .. } => METHOD,
             Self::Code { .. } => CODE,
             Self::RecordComponent => COMPONENT,
@@ -58,67 +61,79 @@ enum Rule {
 /// Each attribute that the VM knows: where it counts, from which version, and how it is checked. The ones that
 /// every method has come first.
 const KNOWN: [(&[u8], u8, u16, Rule); 27] = [
-    (b"Code", METHOD, 45, Rule::Single),
-    (b"LineNumberTable", CODE, 45, Rule::Repeatable),
-    (b"LocalVariableTable", CODE, 45, Rule::Repeatable),
-    (b"StackMapTable", CODE, 50, Rule::Opaque),
-    (b"LocalVariableTypeTable", CODE, 49, Rule::Repeatable),
-    (b"Signature", DECLARATION, 49, Rule::Single),
-    (b"Exceptions", METHOD, 45, Rule::Repeatable),
-    (b"ConstantValue", STATIC_FIELD, 45, Rule::Single),
-    (b"MethodParameters", METHOD, 45, Rule::Single),
-    (b"Synthetic", CLASS | FIELD | METHOD, 45, Rule::Repeatable),
-    (b"Deprecated", CLASS | FIELD | METHOD, 45, Rule::Repeatable),
-    (b"SourceFile", CLASS, 45, Rule::Single),
-    (b"SourceDebugExtension", CLASS, 45, Rule::Opaque),
-    (b"InnerClasses", CLASS, 45, Rule::Single),
-    (b"EnclosingMethod", CLASS, 49, Rule::Single),
-    (b"BootstrapMethods", CLASS, 51, Rule::Single),
-    (b"NestHost", CLASS, 55, Rule::Single),
-    (b"NestMembers", CLASS, 55, Rule::Single),
-    (b"Record", CLASS, 60, Rule::Single),
-    (b"PermittedSubclasses", CLASS, 61, Rule::Single),
-    (b"RuntimeVisibleAnnotations", DECLARATION, 49, Rule::Opaque),
-    (b"RuntimeInvisibleAnnotations", DECLARATION, 49, Rule::Opaque),
-    (b"RuntimeVisibleTypeAnnotations", DECLARATION, 49, Rule::Opaque),
-    (b"RuntimeInvisibleTypeAnnotations", DECLARATION, 49, Rule::Opaque),
-    (b"RuntimeVisibleParameterAnnotations", METHOD, 49, Rule::Opaque),
-    (b"RuntimeInvisibleParameterAnnotations", METHOD, 49, Rule::Opaque),
-    (b"AnnotationDefault", METHOD, 49, Rule::Opaque),
+    (b"Code", METHOD, JAVA_1_1, Rule::Single),
+    (b"LineNumberTable", CODE, JAVA_1_1, Rule::Repeatable),
+    (b"LocalVariableTable", CODE, JAVA_1_1, Rule::Repeatable),
+    (b"StackMapTable", CODE, JAVA_6, Rule::Opaque),
+    (b"LocalVariableTypeTable", CODE, JAVA_5, Rule::Repeatable),
+    (b"Signature", DECLARATION, JAVA_5, Rule::Single),
+    (b"Exceptions", METHOD, JAVA_1_1, Rule::Repeatable),
+    (b"ConstantValue", STATIC_FIELD, JAVA_1_1, Rule::Single),
+    (b"MethodParameters", METHOD, JAVA_1_1, Rule::Single),
+    (b"Synthetic", CLASS | FIELD | METHOD, JAVA_1_1, Rule::Repeatable),
+    (b"Deprecated", CLASS | FIELD | METHOD, JAVA_1_1, Rule::Repeatable),
+    (b"SourceFile", CLASS, JAVA_1_1, Rule::Single),
+    (b"SourceDebugExtension", CLASS, JAVA_1_1, Rule::Opaque),
+    (b"InnerClasses", CLASS, JAVA_1_1, Rule::Single),
+    (b"EnclosingMethod", CLASS, JAVA_5, Rule::Single),
+    (b"BootstrapMethods", CLASS, JAVA_7, Rule::Single),
+    (b"NestHost", CLASS, JAVA_11, Rule::Single),
+    (b"NestMembers", CLASS, JAVA_11, Rule::Single),
+    (b"Record", CLASS, JAVA_16, Rule::Single),
+    (b"PermittedSubclasses", CLASS, JAVA_17, Rule::Single),
+    (b"RuntimeVisibleAnnotations", DECLARATION, JAVA_5, Rule::Opaque),
+    (b"RuntimeInvisibleAnnotations", DECLARATION, JAVA_5, Rule::Opaque),
+    (b"RuntimeVisibleTypeAnnotations", DECLARATION, JAVA_5, Rule::Opaque),
+    (b"RuntimeInvisibleTypeAnnotations", DECLARATION, JAVA_5, Rule::Opaque),
+    (b"RuntimeVisibleParameterAnnotations", METHOD, JAVA_5, Rule::Opaque),
+    (b"RuntimeInvisibleParameterAnnotations", METHOD, JAVA_5, Rule::Opaque),
+    (b"AnnotationDefault", METHOD, JAVA_5, Rule::Opaque),
 ];
 
-/// What identifies a local variable, with a last bit that is set if the entry gives its generic type; and the
-/// entry's file offset.
-pub(super) type Variable = (u128, usize);
+/// The table that an entry for a local variable is in.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum VariableTable {
+    Descriptors,
+    GenericTypes,
+}
+
+/// An entry for a local variable. Sorted, the entry for a generic type comes right after that for the descriptor.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct VariableKey {
+    /// Its slot, scope and name, packed so that they compare at once.
+    variable: u64,
+    table: VariableTable,
+}
 
 impl<'a> Checker<'_, 'a> {
     /// Checks a list of attributes, and says whether `Code` is among them.
     pub(super) fn check_attributes(&mut self, attributes: Attributes<'a>, owner: Owner) -> Result<bool> {
-        let mut seen = 0_u32;
+        let mut seen = [false; KNOWN.len()];
         for attribute in attributes.iter() {
             let name = self.utf8(attribute.name, attribute.offset)?;
             let applies = |&(known, places, since, _): &(&[u8], u8, u16, Rule)| {
                 places & owner.place() != 0 && known == name && self.major >= since
             };
             let Some(position) = KNOWN.iter().position(applies) else { continue };
-            let rule = KNOWN[position].3;
-            if seen >> position & 1 == 1 && rule != Rule::Repeatable {
+            let (.., rule) = KNOWN[position];
+            if seen[position] && rule != Rule::Repeatable {
                 return Err(malformed!(attribute.offset, "there is more than one {} attribute", quoted(name)));
             }
-            seen |= 1 << position;
+            seen[position] = true;
             if rule != Rule::Opaque {
                 self.check_attribute(attribute, name, owner)
                     .map_err(|error| error.within(format_args!("attribute {}", quoted(name))))?;
             }
         }
-        Ok(seen & 1 == 1)
+        let [has_code, ..] = seen;
+        Ok(has_code)
     }
 
     fn check_attribute(&mut self, raw: RawAttribute<'a>, name: &[u8], owner: Owner) -> Result<()> {
         let offset = raw.data_offset();
         let attribute = raw.read(|reader| {
             let attribute = Attribute::read(name, reader)?;
-            if self.major < 49 && matches!(attribute, Attribute::InnerClasses(_)) {
+            if self.major < JAVA_5 && matches!(attribute, Attribute::InnerClasses(_)) {
                 // Old compilers got its length wrong.
                 reader.position = reader.bytes.len();
             }
@@ -133,10 +148,10 @@ impl<'a> Checker<'_, 'a> {
                 }
             }
             (Attribute::LocalVariableTable(table), Owner::Code { length, max_locals }) => {
-                self.check_variables(table, false, length, max_locals)
+                self.check_variables(table, VariableTable::Descriptors, length, max_locals)
             }
             (Attribute::LocalVariableTypeTable(table), Owner::Code { length, max_locals }) => {
-                self.check_variables(table, true, length, max_locals)
+                self.check_variables(table, VariableTable::GenericTypes, length, max_locals)
             }
             (Attribute::ConstantValue(value), Owner::StaticField(descriptor)) => {
                 let tag = match descriptor {
@@ -219,19 +234,19 @@ impl<'a> Checker<'_, 'a> {
 
     fn check_variables(
         &mut self,
-        table: Table<LocalVariable>,
-        is_generic: bool,
+        entries: Table<LocalVariable>,
+        table: VariableTable,
         length: usize,
         max_locals: usize,
     ) -> Result<()> {
-        for (offset, entry) in table.with_offsets() {
+        for (offset, entry) in entries.with_offsets() {
             if entry.start.index() >= length || entry.start.index() + usize::from(entry.length) > length {
                 return Err(malformed!(offset, "a variable's scope is not within the {length} bytes of code"));
             }
             self.check_text(entry.name, Role::FieldName, offset + 4)?;
-            let slots = match is_generic {
-                true => self.utf8(entry.descriptor, offset + 6).and(Ok(1))?,
-                false => self.check_text(entry.descriptor, Role::FieldDescriptor, offset + 6)?,
+            let slots = match table {
+                VariableTable::GenericTypes => self.utf8(entry.descriptor, offset + 6).and(Ok(1))?,
+                VariableTable::Descriptors => self.check_text(entry.descriptor, Role::FieldDescriptor, offset + 6)?,
             };
             if usize::from(entry.slot) + slots > max_locals {
                 return Err(malformed!(
@@ -241,15 +256,15 @@ impl<'a> Checker<'_, 'a> {
                 ));
             }
             let parts = [entry.slot, entry.start.0, entry.length, entry.name.0];
-            let identity = parts.into_iter().fold(0, |packed, part| packed << 16 | u128::from(part));
-            self.variables.push((identity << 1 | u128::from(is_generic), offset));
+            let variable = parts.into_iter().fold(0, |packed, part| packed << u16::BITS | u64::from(part));
+            self.variables.push((VariableKey { variable, table }, offset));
         }
         Ok(())
     }
 
     /// No variable is listed twice, and each generic type belongs to a listed variable, if there are any.
     fn match_variables(&mut self) -> Result<()> {
-        if self.major < 49 || self.variables.iter().all(|(key, _)| key & 1 == 1) {
+        if self.major < JAVA_5 || self.variables.iter().all(|(key, _)| key.table == VariableTable::GenericTypes) {
             return Ok(());
         }
         if let Some((_, offset)) = first_repeat(&mut self.variables) {
@@ -257,12 +272,13 @@ impl<'a> Checker<'_, 'a> {
         }
         let mut previous = None;
         for &(key, offset) in &self.variables {
-            if previous.replace(key) != key.checked_sub(1) && key & 1 == 1 {
+            if key.table == VariableTable::GenericTypes && previous != Some(key.variable) {
                 return Err(malformed!(
                     offset,
                     "a variable in the LocalVariableTypeTable is not in the LocalVariableTable"
                 ));
             }
+            previous = Some(key.variable);
         }
         Ok(())
     }
@@ -273,11 +289,9 @@ impl<'a> Checker<'_, 'a> {
         let mut keys = Vec::with_capacity(classes.len());
         for (offset, entry) in classes.with_offsets() {
             self.expect(entry.inner_class, &[Tag::Class], offset)?;
-            entry
-                .outer_class
-                .non_zero()
-                .map(|outer| self.plain_class(outer, offset + 2, "an outer class"))
-                .transpose()?;
+            if let Some(outer) = entry.outer_class.non_zero() {
+                self.plain_class(outer, offset + 2, "an outer class")?;
+            }
             self.expect_or_zero(entry.name, Tag::Utf8, offset + 4)?;
             if entry.inner_class == entry.outer_class {
                 return Err(malformed!(offset, "a class is its own outer class"));
@@ -290,7 +304,7 @@ impl<'a> Checker<'_, 'a> {
             ));
         }
         match first_repeat(&mut keys) {
-            Some((_, offset)) if self.major >= 49 => Err(malformed!(offset, "an entry is listed twice")),
+            Some((_, offset)) if self.major >= JAVA_5 => Err(malformed!(offset, "an entry is listed twice")),
             _ => Ok(()),
         }
     }

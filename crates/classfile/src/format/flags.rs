@@ -1,13 +1,21 @@
 //! Which combinations of flags are legal (JVMS §4.1, §4.5, §4.6). The rules tightened with versions 49 and 52.
 
 use crate::error::malformed;
-use crate::{AccessFlags as F, Error, ErrorKind, FlagOwner, Result};
+use crate::major::{JAVA_5, JAVA_6, JAVA_7, JAVA_8, JAVA_9, JAVA_17};
+use crate::{AccessFlags as Flags, Error, ErrorKind, FlagOwner, Result};
 
-const VISIBILITY: F = F::PUBLIC.union(F::PRIVATE).union(F::PROTECTED);
+const VISIBILITY: Flags = Flags::PUBLIC.union(Flags::PRIVATE).union(Flags::PROTECTED);
 
 /// Fails if any of `forbidden` is set or any of `required` is not. `subject` names what the rule is about.
 #[inline]
-fn demand(flags: F, required: F, forbidden: F, subject: &str, owner: FlagOwner, offset: usize) -> Result<()> {
+fn demand(
+    flags: Flags,
+    required: Flags,
+    forbidden: Flags,
+    subject: &str,
+    owner: FlagOwner,
+    offset: usize,
+) -> Result<()> {
     let (missing, extra) = (required - flags, flags & forbidden);
     if missing.is_empty() && extra.is_empty() {
         return Ok(());
@@ -17,7 +25,7 @@ fn demand(flags: F, required: F, forbidden: F, subject: &str, owner: FlagOwner, 
     Err(malformed!(offset, "illegal flags {:#06x}: {subject} {verb} {names}", flags.bits()))
 }
 
-fn check_visibility(flags: F, offset: usize) -> Result<()> {
+fn check_visibility(flags: Flags, offset: usize) -> Result<()> {
     if (flags & VISIBILITY).bits().count_ones() > 1 {
         return Err(malformed!(
             offset,
@@ -28,60 +36,80 @@ fn check_visibility(flags: F, offset: usize) -> Result<()> {
     Ok(())
 }
 
-fn when(condition: bool, flags: F) -> F {
-    if condition { flags } else { F::empty() }
+fn when(condition: bool, flags: Flags) -> Flags {
+    if condition { flags } else { Flags::empty() }
 }
 
-pub(super) fn refuse_module(flags: F, major: u16, offset: usize) -> Result<()> {
-    if major >= 53 && flags.contains(F::MODULE) {
+pub(super) fn refuse_module(flags: Flags, major: u16, offset: usize) -> Result<()> {
+    if major >= JAVA_9 && flags.contains(Flags::MODULE) {
         return Err(Error::new(ErrorKind::NoClassDefFound, offset, format_args!("it is a module, not a class")));
     }
     Ok(())
 }
 
-pub(super) fn check_class(flags: F, major: u16, offset: usize) -> Result<()> {
+pub(super) fn check_class(flags: Flags, major: u16, offset: usize) -> Result<()> {
     let rule = |required, forbidden, subject| demand(flags, required, forbidden, subject, FlagOwner::Class, offset);
     if flags.is_interface() {
-        rule(when(major >= 50, F::ABSTRACT), F::FINAL | when(major >= 49, F::SUPER | F::ENUM), "an interface")
+        rule(
+            when(major >= JAVA_6, Flags::ABSTRACT),
+            Flags::FINAL | when(major >= JAVA_5, Flags::SUPER | Flags::ENUM),
+            "an interface",
+        )
     } else {
-        rule(F::empty(), when(flags.contains(F::ABSTRACT), F::FINAL), "an abstract class")?;
-        rule(F::empty(), when(major >= 49, F::ANNOTATION), "a class")
+        rule(Flags::empty(), when(flags.contains(Flags::ABSTRACT), Flags::FINAL), "an abstract class")?;
+        rule(Flags::empty(), when(major >= JAVA_5, Flags::ANNOTATION), "a class")
     }
 }
 
-pub(super) fn check_field(flags: F, class: F, major: u16, offset: usize) -> Result<()> {
+pub(super) fn check_field(flags: Flags, class: Flags, major: u16, offset: usize) -> Result<()> {
     let rule = |required, forbidden, subject| demand(flags, required, forbidden, subject, FlagOwner::Field, offset);
     check_visibility(flags, offset)?;
     if class.is_interface() {
-        rule(F::PUBLIC | F::STATIC | F::FINAL, F::TRANSIENT | when(major >= 49, F::ENUM), "an interface's field")?;
+        rule(
+            Flags::PUBLIC | Flags::STATIC | Flags::FINAL,
+            Flags::TRANSIENT | when(major >= JAVA_5, Flags::ENUM),
+            "an interface's field",
+        )?;
     }
-    rule(F::empty(), when(flags.contains(F::FINAL), F::VOLATILE), "a final field")
+    rule(Flags::empty(), when(flags.contains(Flags::FINAL), Flags::VOLATILE), "a final field")
 }
 
 /// Gives the flags that count: all but `static` are ignored on a class initialiser.
-pub(super) fn check_method(flags: F, name: &[u8], class: F, major: u16, offset: usize) -> Result<F> {
+pub(super) fn check_method(flags: Flags, name: &[u8], class: Flags, major: u16, offset: usize) -> Result<Flags> {
     let rule = |required, forbidden, subject| demand(flags, required, forbidden, subject, FlagOwner::Method, offset);
     if name == b"<clinit>" {
-        return rule(when(major >= 51, F::STATIC), F::empty(), "a class initializer").and(Ok(F::STATIC));
+        return rule(when(major >= JAVA_7, Flags::STATIC), Flags::empty(), "a class initializer")
+            .and(Ok(Flags::STATIC));
     }
     if class.is_interface() {
         if name == b"<init>" {
             return Err(malformed!(offset, "an interface cannot have a constructor"));
         }
-        let required = when(major < 52, F::ABSTRACT) | when(major < 52 || !flags.contains(F::PRIVATE), F::PUBLIC);
-        let forbidden = F::FINAL | F::NATIVE | when(major >= 49, F::PROTECTED | F::SYNCHRONIZED);
+        let required = when(major < JAVA_8, Flags::ABSTRACT)
+            | when(major < JAVA_8 || !flags.contains(Flags::PRIVATE), Flags::PUBLIC);
+        let forbidden = Flags::FINAL | Flags::NATIVE | when(major >= JAVA_5, Flags::PROTECTED | Flags::SYNCHRONIZED);
         rule(required, forbidden, "an interface's method")?;
-        if major < 49 {
-            return rule(F::empty(), F::STATIC, "an interface's method").and(Ok(flags));
+        if major < JAVA_5 {
+            return rule(Flags::empty(), Flags::STATIC, "an interface's method").and(Ok(flags));
         }
     }
     check_visibility(flags, offset)?;
     if name == b"<init>" {
-        let forbidden = F::STATIC | F::FINAL | F::SYNCHRONIZED | F::NATIVE | F::ABSTRACT | when(major >= 49, F::BRIDGE);
-        rule(F::empty(), forbidden, "a constructor")?;
-    } else if flags.contains(F::ABSTRACT) {
-        let by_version = when(major >= 49, F::SYNCHRONIZED) | when((49..61).contains(&major), F::STRICT);
-        rule(F::empty(), F::FINAL | F::NATIVE | F::PRIVATE | F::STATIC | by_version, "an abstract method")?;
+        let forbidden = Flags::STATIC
+            | Flags::FINAL
+            | Flags::SYNCHRONIZED
+            | Flags::NATIVE
+            | Flags::ABSTRACT
+            | when(major >= JAVA_5, Flags::BRIDGE);
+        rule(Flags::empty(), forbidden, "a constructor")?;
+    } else if flags.contains(Flags::ABSTRACT) {
+        let by_version =
+            when(major >= JAVA_5, Flags::SYNCHRONIZED) | when((JAVA_5..JAVA_17).contains(&major), Flags::STRICT);
+        rule(
+            Flags::empty(),
+            Flags::FINAL | Flags::NATIVE | Flags::PRIVATE | Flags::STATIC | by_version,
+            "an abstract method",
+        )?;
     }
     Ok(flags)
 }

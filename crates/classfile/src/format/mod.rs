@@ -11,10 +11,14 @@ use attributes::Owner;
 use names::Role;
 
 use crate::error::malformed;
-use crate::{AccessFlags, ClassFile, ConstantIndex, Error, ErrorKind, Member, Result, Version, mutf8};
+use crate::major::{ABOVE_RELEASE, JAVA_1_1, JAVA_7, JAVA_12};
+use crate::{AccessFlags, ClassFile, ConstantIndex, ConstantPool, Error, ErrorKind, Member, Result, Version, mutf8};
 
 /// The most slots that a method's parameters can take, with the receiver.
 const MAX_PARAMETER_SLOTS: usize = 255;
+
+/// The version follows the magic number.
+const VERSION_OFFSET: usize = 4;
 
 /// What the VM accepts.
 #[derive(Clone, Copy, Debug)]
@@ -28,15 +32,15 @@ pub struct FormatOptions {
 impl FormatOptions {
     /// What a JDK of the given release accepts by default.
     pub fn for_release(release: u16) -> Self {
-        Self { max_major: release + 44, preview_enabled: false }
+        Self { max_major: release + ABOVE_RELEASE, preview_enabled: false }
     }
 }
 
 impl Version {
     /// Fails with an `UnsupportedClassVersionError` unless the VM runs this version (JVMS §4.1).
     pub fn check(self, options: &FormatOptions) -> Result<()> {
-        let (needed, in_use) = (self.java_release(), options.max_major - 44);
-        let cause = if self.major < 45 {
+        let (needed, in_use) = (self.java_release(), options.max_major - ABOVE_RELEASE);
+        let cause = if self.major < JAVA_1_1 {
             "is older than any Java release".into()
         } else if self.major > options.max_major {
             format!("needs Java {needed} or later, but the JDK in use is Java {in_use}")
@@ -44,12 +48,16 @@ impl Version {
             format!("uses preview features, so it needs exactly Java {needed}, but the JDK in use is Java {in_use}")
         } else if self.is_preview() && !options.preview_enabled {
             format!("uses preview features of Java {needed}: run with --enable-preview")
-        } else if self.major >= 56 && self.minor != 0 && !self.is_preview() {
+        } else if self.major >= JAVA_12 && self.minor != 0 && !self.is_preview() {
             "has a minor version that is neither 0 nor 65535".into()
         } else {
             return Ok(());
         };
-        Err(Error::new(ErrorKind::UnsupportedClassVersion, 4, format_args!("class file version {self} {cause}")))
+        Err(Error::new(
+            ErrorKind::UnsupportedClassVersion,
+            VERSION_OFFSET,
+            format_args!("class file version {self} {cause}"),
+        ))
     }
 }
 
@@ -58,7 +66,7 @@ impl<'a> ClassFile<'a> {
     pub fn parse_checked(bytes: &'a [u8], options: &FormatOptions) -> Result<Self> {
         let (class, error) = Self::parse_partial(bytes);
         match error {
-            Some(error) if error.offset() < 8 => Err(error),
+            Some(error) if error.offset() < ConstantPool::START => Err(error),
             Some(error) => class.version.check(options).and(Err(error)),
             None => class.check_format(options).and(Ok(class)),
         }
@@ -79,8 +87,8 @@ struct Checker<'c, 'a> {
     texts: Vec<names::Checked>,
     /// How many entries `BootstrapMethods` has.
     bootstrap_methods: usize,
-    /// The local variables of the method being checked.
-    variables: Vec<attributes::Variable>,
+    /// The local variables of the method being checked, each with its entry's file offset.
+    variables: Vec<(attributes::VariableKey, usize)>,
 }
 
 impl<'a> Checker<'_, 'a> {
@@ -163,15 +171,18 @@ impl<'a> Checker<'_, 'a> {
             return Err(malformed!(method.offset + 4, "{cause}"));
         }
         let has_code = self.check_attributes(method.attributes, Owner::Method { parameter_slots })?;
-        match (has_code, flags.intersects(AccessFlags::ABSTRACT | AccessFlags::NATIVE)) {
-            (true, true) => Err(malformed!(method.offset, "it is abstract or native, but has a Code attribute")),
-            (false, false) => Err(malformed!(method.offset, "it is neither abstract nor native, but has no Code")),
-            _ => Ok(()),
+        let needs_code = !flags.intersects(AccessFlags::ABSTRACT | AccessFlags::NATIVE);
+        if has_code && !needs_code {
+            return Err(malformed!(method.offset, "it is abstract or native, but has a Code attribute"));
         }
+        if needs_code && !has_code {
+            return Err(malformed!(method.offset, "it is neither abstract nor native, but has no Code"));
+        }
+        Ok(())
     }
 
     fn check_initializer_descriptor(&self, name: &[u8], descriptor: &[u8], offset: usize) -> Result<()> {
-        let has_parameters = name == b"<clinit>" && self.major >= 51 && descriptor != b"()V";
+        let has_parameters = name == b"<clinit>" && self.major >= JAVA_7 && descriptor != b"()V";
         if has_parameters || name.starts_with(b"<") && !descriptor.ends_with(b")V") {
             return Err(malformed!(offset, "{} cannot have the descriptor {}", quoted(name), quoted(descriptor)));
         }

@@ -2,6 +2,7 @@
 
 use super::{Checker, quoted};
 use crate::error::malformed;
+use crate::major::JAVA_5;
 use crate::{ConstantIndex, FieldType, MethodDescriptor, Result, mutf8};
 
 /// What a `Utf8` constant is used as.
@@ -14,9 +15,26 @@ pub(super) enum Role {
     MethodDescriptor,
 }
 
+impl Role {
+    fn bit(self) -> u8 {
+        1 << self as u8
+    }
+
+    fn noun(self) -> &'static str {
+        match self {
+            Self::ClassName => "class name",
+            Self::FieldName => "field name",
+            Self::MethodName => "method name",
+            Self::FieldDescriptor => "field descriptor",
+            Self::MethodDescriptor => "method descriptor",
+        }
+    }
+}
+
 /// What is known of a text, so that one used many times is read once.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Checked {
+    /// A bit for each [`Role`] in which it has passed.
     roles: u8,
     /// The slots of a descriptor's value, or of its parameters.
     slots: u16,
@@ -33,7 +51,7 @@ impl<'a> Checker<'_, 'a> {
     #[inline]
     pub(super) fn check_text(&mut self, index: ConstantIndex, role: Role, offset: usize) -> Result<usize> {
         match self.texts.get(usize::from(index.0)) {
-            Some(known) if known.roles >> role as u8 & 1 == 1 => Ok(known.slots.into()),
+            Some(known) if known.roles & role.bit() != 0 => Ok(known.slots.into()),
             _ => self.check_new_text(index, role, offset),
         }
     }
@@ -53,20 +71,21 @@ impl<'a> Checker<'_, 'a> {
                 .filter(|it| it.parameters().all(is_type) && it.return_type().is_none_or(is_type))
                 .map(|it| it.parameter_slots()),
         };
-        let noun = ["class name", "field name", "method name", "field descriptor", "method descriptor"][role as usize];
-        let slots = slots.ok_or_else(|| malformed!(offset, "{} is not a legal {noun}", quoted(text)))?;
+        let slots = slots.ok_or_else(|| malformed!(offset, "{} is not a legal {}", quoted(text), role.noun()))?;
         let known = &mut self.texts[usize::from(index.0)];
-        known.roles |= 1 << role as u8;
+        known.roles |= role.bit();
         known.slots = known.slots.max(slots.try_into().unwrap_or(u16::MAX));
         Ok(slots)
     }
 
     #[inline]
     fn is_name(&self, text: &[u8], role: Role) -> bool {
-        if self.major < 49 {
-            return is_java_name(text, role == Role::ClassName);
+        if self.major < JAVA_5 {
+            return is_java_name(text, role);
         }
-        // One pass with no branch for a byte: this runs over most of the constant pool.
+        // One pass with no branch for a byte: this runs over most of the constant pool. `found` gathers the classes
+        // of all bytes, and `EMPTY_PART` for a slash at the start or after another. So `a/b` gives `SLASH`, `<a>` gives
+        // `ANGLE`, and `a//b` gives `SLASH | EMPTY_PART`.
         let (mut found, mut previous) = (0, SLASH);
         for &byte in text {
             let class = BYTE_CLASSES[usize::from(byte)];
@@ -81,6 +100,7 @@ impl<'a> Checker<'_, 'a> {
     }
 }
 
+// The classes of bytes, one bit each.
 const SLASH: u8 = 1;
 const EMPTY_PART: u8 = SLASH << 1;
 const ANGLE: u8 = 4;
@@ -96,12 +116,12 @@ const BYTE_CLASSES: [u8; 256] = {
 
 /// Before version 49 a name had to be a Java identifier. Any character beyond ASCII is let through, since which
 /// of them are letters depends on the JDK's version of Unicode.
-fn is_java_name(text: &[u8], allow_slashes: bool) -> bool {
+fn is_java_name(text: &[u8], role: Role) -> bool {
     let mut previous = 0;
     let is_allowed = |unit: u16| {
         let is_repeat = std::mem::replace(&mut previous, unit) == unit;
         match u8::try_from(unit) {
-            Ok(b'/') => allow_slashes && !is_repeat,
+            Ok(b'/') => role == Role::ClassName && !is_repeat,
             Ok(byte @ 1..0x80) => byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$',
             _ => true,
         }

@@ -3,6 +3,7 @@
 use super::names::Role;
 use super::{Checker, quoted};
 use crate::error::malformed;
+use crate::major::{JAVA_7, JAVA_8, JAVA_11};
 use crate::{Constant, ConstantIndex, NameAndType, ReferenceKind, Result, Tag, mutf8};
 
 impl<'a> Checker<'_, 'a> {
@@ -33,7 +34,7 @@ impl<'a> Checker<'_, 'a> {
             Ok(())
         };
         match self.class.pool.get(index)? {
-            Constant::Utf8(text) if !mutf8::is_valid(text, self.major < 48) => {
+            Constant::Utf8(text) if !mutf8::is_valid(text, self.major) => {
                 Err(malformed!(offset, "the text is not modified UTF-8"))
             }
             Constant::Utf8(_) | Constant::Integer(_) | Constant::Float(_) | Constant::Long(_) | Constant::Double(_) => {
@@ -42,20 +43,21 @@ impl<'a> Checker<'_, 'a> {
             Constant::Class(name) => self.check_text(name, Role::ClassName, offset + 1).map(drop),
             Constant::String(text) => self.expect(text, &[Tag::Utf8], offset + 1),
             Constant::NameAndType { name, descriptor } => {
-                let roles = match self.utf8(descriptor, offset + 3)? {
+                let (name_role, descriptor_role) = match self.utf8(descriptor, offset + 3)? {
                     [b'(', ..] => (Role::MethodName, Role::MethodDescriptor),
                     _ => (Role::FieldName, Role::FieldDescriptor),
                 };
-                self.check_text(name, roles.0, offset + 1)?;
-                self.check_text(descriptor, roles.1, offset + 3).map(drop)
+                self.check_text(name, name_role, offset + 1)?;
+                self.check_text(descriptor, descriptor_role, offset + 3).map(drop)
             }
             Constant::Fieldref { class, name_and_type } => {
                 self.expect(class, &[Tag::Class], offset + 1)?;
-                self.member(name_and_type, false, offset + 3).map(drop)
+                self.member(name_and_type, Role::FieldDescriptor, offset + 3).map(drop)
             }
             Constant::Methodref { class, name_and_type } => {
                 self.expect(class, &[Tag::Class], offset + 1)?;
-                let NameAndType { name, descriptor } = self.member(name_and_type, true, offset + 3)?;
+                let NameAndType { name, descriptor } =
+                    self.member(name_and_type, Role::MethodDescriptor, offset + 3)?;
                 if name == b"<clinit>" {
                     return Err(malformed!(offset + 3, "a class initializer cannot be referred to"));
                 }
@@ -63,20 +65,20 @@ impl<'a> Checker<'_, 'a> {
             }
             Constant::InterfaceMethodref { class, name_and_type } => {
                 self.expect(class, &[Tag::Class], offset + 1)?;
-                self.member(name_and_type, true, offset + 3).map(drop)
+                self.member(name_and_type, Role::MethodDescriptor, offset + 3).map(drop)
             }
             Constant::MethodHandle { kind, reference } => {
-                since(51).and_then(|()| self.check_handle(kind, reference, offset + 2))
+                since(JAVA_7).and_then(|()| self.check_handle(kind, reference, offset + 2))
             }
             Constant::MethodType(descriptor) => {
-                since(51)?;
+                since(JAVA_7)?;
                 self.check_text(descriptor, Role::MethodDescriptor, offset + 1).map(drop)
             }
             Constant::Dynamic { name_and_type, .. } => {
-                since(55).and(self.member(name_and_type, false, offset + 3)).map(drop)
+                since(JAVA_11).and(self.member(name_and_type, Role::FieldDescriptor, offset + 3)).map(drop)
             }
             Constant::InvokeDynamic { name_and_type, .. } => {
-                since(51).and(self.member(name_and_type, true, offset + 3)).map(drop)
+                since(JAVA_7).and(self.member(name_and_type, Role::MethodDescriptor, offset + 3)).map(drop)
             }
             Constant::Module(_) | Constant::Package(_) => {
                 Err(malformed!(offset, "only a module can have this kind of constant"))
@@ -84,10 +86,12 @@ impl<'a> Checker<'_, 'a> {
         }
     }
 
+    /// The `NameAndType` constant at `index`, whose descriptor must be of the `wanted` kind.
     #[inline]
-    fn member(&self, index: ConstantIndex, is_method: bool, offset: usize) -> Result<NameAndType<'a>> {
+    fn member(&self, index: ConstantIndex, wanted: Role, offset: usize) -> Result<NameAndType<'a>> {
         self.expect(index, &[Tag::NameAndType], offset)?;
         let member = self.class.pool.name_and_type(index)?;
+        let is_method = wanted == Role::MethodDescriptor;
         if member.descriptor.starts_with(b"(") != is_method {
             let noun = if is_method { "method" } else { "field" };
             return Err(malformed!(offset, "{} is not a {noun} descriptor", quoted(member.descriptor)));
@@ -100,7 +104,7 @@ impl<'a> Checker<'_, 'a> {
         let allowed: &[Tag] = match kind {
             GetField | GetStatic | PutField | PutStatic => return self.expect(reference, &[Tag::Fieldref], offset),
             InvokeInterface => return self.expect(reference, &[Tag::InterfaceMethodref], offset),
-            InvokeStatic | InvokeSpecial if self.major >= 52 => &[Tag::Methodref, Tag::InterfaceMethodref],
+            InvokeStatic | InvokeSpecial if self.major >= JAVA_8 => &[Tag::Methodref, Tag::InterfaceMethodref],
             InvokeStatic | InvokeSpecial | InvokeVirtual | NewInvokeSpecial => &[Tag::Methodref],
         };
         self.expect(reference, allowed, offset)?;

@@ -171,7 +171,7 @@ impl Assembler {
 
     /// The data of the `Code` attribute, or why there can be none.
     pub fn finish(mut self) -> Result<Vec<u8>, &'static str> {
-        if self.bytes.len() > 65535 || self.handlers.len() > 65535 {
+        if self.bytes.len() > u16::MAX.into() || self.handlers.len() > u16::MAX.into() {
             return Err("a method is too large");
         }
         let place = |label: Label| self.labels[label.0].map(|bci| bci.0).ok_or("a label is never bound");

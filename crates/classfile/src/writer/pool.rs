@@ -29,7 +29,9 @@ impl PoolWriter {
             bytes.extend(rest);
         };
         match constant {
-            Constant::Utf8(text) if text.len() > 65535 => self.failure = Some("a text is over 65535 bytes long"),
+            Constant::Utf8(text) if text.len() > u16::MAX.into() => {
+                self.failure = Some("a text is over 65535 bytes long")
+            }
             Constant::Utf8(text) => put(Tag::Utf8, &[text.len() as u16], text),
             Constant::Integer(value) => put(Tag::Integer, &[], &value.to_be_bytes()),
             Constant::Float(value) => put(Tag::Float, &[], &value.to_be_bytes()),
@@ -61,7 +63,7 @@ impl PoolWriter {
             let index = ConstantIndex(self.constants.count as u16);
             self.constants.bytes.extend(bytes);
             self.constants.count += if matches!(constant, Constant::Long(_) | Constant::Double(_)) { 2 } else { 1 };
-            if self.constants.count > 65535 {
+            if self.constants.count > u16::MAX.into() {
                 self.failure = Some("the constant pool is full");
             }
             index

@@ -4,7 +4,7 @@ use classfile::annotation::{Annotation, ElementValue, Target, TypeAnnotation};
 use classfile::{Constant, ConstantIndex};
 
 use super::Listing;
-use crate::describe::{path_step_name, target_type_name};
+use crate::terms::{path_step_name, target_type_name};
 
 impl Listing<'_> {
     pub(super) fn annotations(&mut self, annotations: &[Annotation]) {

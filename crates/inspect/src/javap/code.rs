@@ -4,7 +4,10 @@ use classfile::stack_map::{StackMapTable, VerificationType, VerificationTypes};
 use classfile::{Bci, Code, Instruction, MethodDescriptor, Opcode, Operands};
 
 use super::Listing;
-use crate::describe::{constant_operand, frame_form};
+use crate::terms::frame_form;
+
+/// The operands start this many columns after the mnemonic does.
+const MNEMONIC_WIDTH: usize = 14;
 
 impl<'a> Listing<'a> {
     pub(super) fn code(&mut self, code: &Code<'a>) {
@@ -48,10 +51,10 @@ impl<'a> Listing<'a> {
         if operands == Operands::None {
             return out.end();
         }
-        let suffix = if bytes[0] == Opcode::Wide as u8 { "_w            " } else { "              " };
-        out.put(&suffix[..14usize.saturating_sub(opcode.mnemonic().len()).max(1)]);
+        let suffix = if bytes[0] == Opcode::Wide as u8 { "_w" } else { " " };
+        write!(out, "{suffix:0$}", MNEMONIC_WIDTH.saturating_sub(opcode.mnemonic().len()));
 
-        if let Some(index) = constant_operand(&instruction) {
+        if let Some(index) = instruction.constant() {
             match operands {
                 Operands::Constant | Operands::NarrowConstant => write!(out, "{index}"),
                 Operands::DynamicCall => write!(out, "{index},  0"),
@@ -77,7 +80,11 @@ impl<'a> Listing<'a> {
             }
             // JDK 25's javap leaves out the operands of these two.
             Instruction::Jsr(_) | Instruction::Ret(_) => {}
-            _ => instruction.target().into_iter().for_each(|target| write!(out, "{target}")),
+            _ => {
+                if let Some(target) = instruction.target() {
+                    write!(out, "{target}");
+                }
+            }
         }
         out.end();
     }
@@ -97,9 +104,9 @@ impl<'a> Listing<'a> {
         self.section(&format!("StackMapTable: number_of_entries = {}", table.count), |this| {
             for frame in table.frames() {
                 let Some(frame) = this.constants.check(frame) else { break };
-                let form = frame_form(frame.frame_type);
+                let form = frame_form(frame.form);
                 this.section(&format!("frame_type = {} /* {form} */", frame.frame_type), |this| {
-                    if frame.frame_type >= 247 {
+                    if frame.form.has_offset_delta() {
                         writeln!(this.out, "offset_delta = {}", frame.offset_delta);
                     }
                     for (name, types) in [("locals", &frame.locals), ("stack", &frame.stack)] {

@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
-use classfile::{ClassFile, Constant, ConstantIndex, Error, Result, Tag, mutf8};
+use classfile::{ClassFile, Constant, ConstantIndex, Error, Result, Tag, dotted, mutf8};
+use spelling::{
+    escape::{escape_where, push_escaped},
+    java_decimal, reference_kind_name,
+};
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use super::Listing;
-use crate::describe::reference_kind_name;
-use crate::escape::{escape_where, push_escaped};
-use crate::java_decimal;
 
 /// Spells constants. What cannot be read becomes `???`, and the first such fault is kept.
 pub struct Constants<'a> {
@@ -39,7 +40,7 @@ impl<'a> Constants<'a> {
 
     /// A `Class` constant as source code has it: `java.lang.String`.
     pub fn class_name(&self, index: ConstantIndex) -> String {
-        self.text_of(index, Tag::Class).replace('/', ".")
+        dotted(&*self.text_of(index, Tag::Class))
     }
 
     /// Any constant, as comments show it.

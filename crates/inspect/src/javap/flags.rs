@@ -9,9 +9,16 @@ const LATEST_RELEASE: u16 = 25;
 
 impl Visibility {
     pub(super) fn shows(self, flags: AccessFlags) -> bool {
-        let by_flag = [(AccessFlags::PRIVATE, Self::Private), (AccessFlags::PROTECTED, Self::Protected)];
-        let narrowest = by_flag.into_iter().find(|&(flag, _)| flags.contains(flag)).map(|(_, visibility)| visibility);
-        self <= narrowest.unwrap_or(if flags.contains(AccessFlags::PUBLIC) { Self::Public } else { Self::Package })
+        let visibility = if flags.contains(AccessFlags::PRIVATE) {
+            Self::Private
+        } else if flags.contains(AccessFlags::PROTECTED) {
+            Self::Protected
+        } else if flags.contains(AccessFlags::PUBLIC) {
+            Self::Public
+        } else {
+            Self::Package
+        };
+        self <= visibility
     }
 }
 

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::io::{self, Write};
 
-use crate::escape::{escape_where, is_active};
+use spelling::escape::{escape_where, is_active};
+
 use crate::output::Device;
 
 const INDENT_WIDTH: usize = 2;

@@ -20,7 +20,7 @@ use self::constants::Constants;
 use self::lines::Lines;
 use crate::input::Input;
 use crate::output::Device;
-use crate::signature::{self, OBJECT};
+use crate::signature::{self, OBJECT, ObjectBound};
 
 /// The least visible members that are shown.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
@@ -48,6 +48,12 @@ pub struct Style {
     pub origin: bool,
     /// `-v`
     pub verbose: bool,
+}
+
+impl Style {
+    fn object_bound(self) -> ObjectBound {
+        if self.verbose { ObjectBound::Shown } else { ObjectBound::Implied }
+    }
 }
 
 /// Prints what can be read of a class. Returns the first fault that it met.
@@ -173,7 +179,9 @@ impl<'a> Listing<'a> {
     fn supertypes(&mut self) {
         let (class, verbose) = (self.class, self.style.verbose);
         let (superclass, interfaces) = if let Some(index) = self.generic_signature(class.attributes) {
-            let Some(generic) = self.parse_signature(index, |text| signature::parse_class(text, verbose)) else {
+            let Some(generic) =
+                self.parse_signature(index, |text| signature::parse_class(text, self.style.object_bound()))
+            else {
                 return;
             };
             self.out.put(&generic.type_parameters);
@@ -257,7 +265,8 @@ impl<'a> Listing<'a> {
         }
 
         let index = self.generic_signature(method.attributes).unwrap_or(method.descriptor);
-        let Some(declared) = self.parse_signature(index, |text| signature::parse_method(text, self.style.verbose))
+        let Some(declared) =
+            self.parse_signature(index, |text| signature::parse_method(text, self.style.object_bound()))
         else {
             return write!(self.out, "??? {name}(???)");
         };

@@ -1,10 +1,10 @@
 //! `module-info.class`: as a declaration, and with `-v` as attributes.
 
 use classfile::module::{Exports, Module};
-use classfile::{AccessFlags, Attribute, ConstantIndex, FlagOwner, Table, Tag};
+use classfile::{AccessFlags, Attribute, ConstantIndex, FlagOwner, Table, Tag, dotted};
 
 use super::Listing;
-use crate::describe::hex_digits;
+use crate::terms::hex_digits;
 
 fn has(flags: AccessFlags, owner: FlagOwner, name: &str) -> bool {
     flags.names(owner).any(|set| set == name)
@@ -35,7 +35,7 @@ impl Listing<'_> {
         }
         for (keyword, directives) in [("exports", &module.exports), ("opens", &module.opens)] {
             for Exports { package, to, .. } in directives {
-                write!(self.out, "{keyword} {}", self.constants.text_of(*package, Tag::Package).replace('/', "."));
+                write!(self.out, "{keyword} {}", dotted(&*self.constants.text_of(*package, Tag::Package)));
                 self.end_directive(" to", *to, Tag::Module);
             }
         }
@@ -50,7 +50,7 @@ impl Listing<'_> {
         self.indented(|this| {
             for (position, item) in items.iter().enumerate() {
                 this.out.line(if position == 0 { keyword } else { "," });
-                this.out.put(&this.constants.text_of(item, tag).replace('/', "."));
+                this.out.put(&dotted(&*this.constants.text_of(item, tag)));
             }
             this.out.line(";");
         });
@@ -61,7 +61,7 @@ impl Listing<'_> {
             Attribute::Module(module) => self.module(&module),
             Attribute::ModulePackages(packages) => packages.iter().for_each(|package| {
                 write!(self.out, "{package}");
-                self.out.comment(self.constants.text_of(package, Tag::Package).replace('/', "."));
+                self.out.comment(dotted(&*self.constants.text_of(package, Tag::Package)));
             }),
             Attribute::ModuleTarget(platform) => {
                 write!(self.out, "target_platform: {platform}");

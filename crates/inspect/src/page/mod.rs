@@ -3,11 +3,12 @@
 use std::io;
 
 use classfile::Opcode;
+use classfile::dotted;
 use serde_json::{Map, Value, json};
+use spelling::{SPECIFICATION, escape, specification_link};
 
-use crate::describe::SPECIFICATION;
+use crate::json;
 use crate::structure::Structure;
-use crate::{escape, json, specification_link};
 
 /// How many bytes of class files a page holds. It is about 30 times their size.
 const CAPACITY: usize = 4 << 20;
@@ -28,7 +29,7 @@ impl Page {
         }
         // A page is made to be passed on, so it does not tell where the file was.
         let file = location.rsplit('/').next().unwrap_or(location);
-        let name = escape::html(&structure.class_name.as_ref().map_or(file.to_owned(), |name| name.replace('/', ".")));
+        let name = escape::html(&structure.class_name.as_ref().map_or(file.to_owned(), dotted));
         let document = json::document(structure, file);
         let document = escape::json_in_script(&document);
         self.classes += &format!("<script type=\"application/json\" data-class=\"{name}\">{document}</script>\n");

@@ -4,7 +4,7 @@ use classfile::Tag;
 use classfile::annotation::{Annotation, ElementValue, Target, TypeAnnotation};
 
 use super::labeller::{Labeller, UTF8};
-use crate::describe::{path_step_name, target_type_name};
+use crate::terms::{path_step_name, target_type_name};
 
 impl Labeller<'_> {
     pub(super) fn annotations(&mut self, annotations: &[Annotation]) {

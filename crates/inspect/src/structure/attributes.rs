@@ -2,9 +2,9 @@
 
 use classfile::module::Module;
 use classfile::{Attribute, Attributes, ConstantIndex, FlagOwner, RawAttribute, Tag, mutf8};
+use spelling::escape;
 
 use super::labeller::{ANY, CLASS, Labeller, NAME_AND_TYPE, UTF8};
-use crate::escape;
 
 const MODULE: &[Tag] = &[Tag::Module];
 const PACKAGE: &[Tag] = &[Tag::Package];

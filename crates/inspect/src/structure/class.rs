@@ -2,11 +2,10 @@
 
 use classfile::{Constant, ConstantIndex, FlagOwner, Member, ReferenceKind, mutf8};
 use serde_json::Value;
+use spelling::{escape, reference_kind_name};
 
 use super::Node;
 use super::labeller::{CLASS, Labeller, MEMBER, NAME_AND_TYPE, UTF8};
-use crate::describe::reference_kind_name;
-use crate::escape;
 
 impl<'a> Labeller<'a> {
     pub(super) fn class(&mut self) {
@@ -117,10 +116,10 @@ impl<'a> Labeller<'a> {
 
     fn utf8(&mut self, index: ConstantIndex, bytes: &[u8]) {
         self.number("length", 2);
-        let allow_overlong = self.class.version.major < 48;
-        if !mutf8::is_valid(bytes, allow_overlong) {
+        let major = self.class.version.major;
+        if !mutf8::is_valid(bytes, major) {
             let mut rest = bytes;
-            let is_unit = |unit: &[u8]| mutf8::is_valid(unit, allow_overlong);
+            let is_unit = |unit: &[u8]| mutf8::is_valid(unit, major);
             while let Some(length) = (1..=rest.len().min(3)).find(|&length| is_unit(&rest[..length])) {
                 rest = &rest[length..];
             }

@@ -2,11 +2,11 @@
 
 use classfile::stack_map::{StackMapFrame, StackMapTable, VerificationType, VerificationTypes};
 use classfile::{Attributes, Bci, Code, Instruction, Opcode, Result, Switch, Table, Tag};
+use spelling::operands_text;
 
 use super::Node;
 use super::labeller::{ANY, CLASS, Labeller};
-use crate::describe::{constant_operand, frame_form};
-use crate::operands_text;
+use crate::terms::frame_form;
 
 impl<'a> Labeller<'a> {
     pub(super) fn code(&mut self, code: &Code<'a>) {
@@ -60,7 +60,7 @@ impl<'a> Labeller<'a> {
             _ => CLASS,
         };
         let is_valid = |&index: &_| self.check_reference(self.position + 1, opcode.mnemonic(), index, wanted);
-        let refers_to = constant_operand(&instruction).filter(is_valid);
+        let refers_to = instruction.constant().filter(is_valid);
         let mut text = operands_text(&self.class.pool, opcode, &instruction);
         if code.bytecode[bci.index()] == Opcode::Wide as u8 {
             text += " (wide)";
@@ -101,8 +101,8 @@ impl<'a> Labeller<'a> {
     }
 
     fn frame(&mut self, frame: StackMapFrame) {
-        self.described("frame_type", 1, |byte| format!("{byte} ({})", frame_form(frame.frame_type)));
-        if frame.frame_type >= 247 {
+        self.described("frame_type", 1, |byte| format!("{byte} ({})", frame_form(frame.form)));
+        if frame.form.has_offset_delta() {
             self.number("offset_delta", 2);
         }
         let lists =

@@ -3,9 +3,9 @@
 use std::mem;
 
 use classfile::{AccessFlags, ClassFile, ConstantIndex, Error, ErrorKind, FlagOwner, Result, Tag};
+use spelling::constant_text;
 
 use super::Node;
-use crate::constant_text;
 
 pub const UTF8: &[Tag] = &[Tag::Utf8];
 pub const CLASS: &[Tag] = &[Tag::Class];

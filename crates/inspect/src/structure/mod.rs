@@ -15,9 +15,9 @@ use std::ops::Range;
 
 use classfile::{Bci, ClassFile, ConstantIndex, Error, ErrorKind, FormatOptions, Opcode};
 use serde_json::Value;
+use spelling::short_name;
 
 use self::labeller::Labeller;
-use crate::describe;
 
 /// A whole class file.
 pub struct Structure<'a> {
@@ -60,7 +60,7 @@ impl<'a> Structure<'a> {
             faults.extend(check_format(&class).err());
         }
         faults.sort_by_key(Error::offset);
-        Self { bytes, class_name: class.name().ok().map(|name| describe::name(name).into()), nodes, faults }
+        Self { bytes, class_name: class.name().ok().map(|name| short_name(name).into()), nodes, faults }
     }
 }
 

@@ -1,130 +1,64 @@
-//! The classes that verification asks about, read from the JDK and the class path without a VM.
+//! Where the classes that verification asks about come from: the JDK, the class path, and then the jar or folder of
+//! the class being verified.
 
-use std::collections::HashMap;
-use std::iter::successors;
 use std::path::{Path, PathBuf};
 
-use classfile::{AccessFlags, ClassFile, mutf8};
+use classfile::{ClassFile, mutf8};
 use classloader::ClassPath;
-use verifier::Hierarchy;
+use verifier::{Hierarchy, OfflineClasses, Unloadable};
 
 use crate::input::{Finder, Input};
 
-/// The longest chain of superclasses. It also ends a circular one.
-const MAX_DEPTH: usize = 1000;
-
-/// What the verifier needs of a class.
-struct Outline {
-    name: Vec<u8>,
-    superclass: Option<usize>,
-    is_interface: bool,
-    members: HashMap<(Vec<u8>, Vec<u8>), AccessFlags>,
-}
+type FindClass<'f> = Box<dyn FnMut(&[u8]) -> Option<Vec<u8>> + 'f>;
 
 /// The classes read so far. They are kept for as long as the inputs come from one jar or folder.
-pub struct Classes<'f> {
+pub struct Surroundings<'f> {
     finder: &'f Finder<'f>,
-    /// The jar or folder of the class being verified, searched after the class path.
-    home: Option<(PathBuf, ClassPath)>,
-    outlines: Vec<Outline>,
-    by_name: HashMap<Vec<u8>, usize>,
-    this_class: usize,
+    home: Option<PathBuf>,
+    classes: OfflineClasses<FindClass<'f>>,
 }
 
-impl<'f> Classes<'f> {
+impl<'f> Surroundings<'f> {
     pub fn new(finder: &'f Finder<'f>) -> Self {
-        Self { finder, home: None, outlines: Vec::new(), by_name: HashMap::new(), this_class: 0 }
+        Self::at(finder, None)
     }
 
-    /// Makes `class` the one being verified. Fails with the name of a superclass that cannot be read.
-    pub fn enter(&mut self, class: &ClassFile, input: &Input) -> Result<(), String> {
-        let levels = class.name().unwrap_or_default().split(|&byte| byte == b'/').count();
-        let is_loose = |file: &Path| input.location == file.to_string_lossy();
-        let home = input.file.as_deref().and_then(|file| file.ancestors().nth(if is_loose(file) { levels } else { 0 }));
-        // A second class of a known name must not change what the first one's subclasses descend from.
-        let known = self.by_name.get(class.name().unwrap_or_default());
-        let known_superclass = known.map(|&known| self.superclass(known).map(|superclass| self.name(superclass)));
-        let contradicts = known_superclass.is_some_and(|name| name != class.super_name().unwrap_or_default());
-        if contradicts || home != self.home.as_ref().map(|(path, _)| path.as_path()) {
-            let home = home.map(|path| (path.to_owned(), ClassPath::new(path, 0)));
-            *self = Self { home, ..Self::new(self.finder) };
-        }
-        self.this_class = self.add(class, 0)?;
-        Ok(())
+    fn at(finder: &'f Finder<'f>, home: Option<&Path>) -> Self {
+        let home_path = home.map(|path| ClassPath::new(path, 0));
+        let find = move |name: &[u8]| {
+            let name = mutf8::to_string_lossy(name);
+            let at_home = || Some(home_path.as_ref()?.find_class(&name).ok()??.bytes);
+            finder.class_bytes(&name).map(Vec::from).or_else(at_home)
+        };
+        Self { finder, home: home.map(Path::to_owned), classes: OfflineClasses::new(Box::new(find)) }
     }
 
-    fn add(&mut self, class: &ClassFile, depth: usize) -> Result<usize, String> {
-        let superclass = class.super_name().ok().flatten().map(|name| self.read(name, depth + 1)).transpose()?;
-        let text = |index| class.pool.utf8(index).unwrap_or_default().to_vec();
-        let members = class.fields.iter().chain(&class.methods);
-        let members = members.map(|member| ((text(member.name), text(member.descriptor)), member.flags)).collect();
-        let name = class.name().unwrap_or_default().to_vec();
-        if successors(superclass, |&class| self.superclass(class)).any(|class| self.name(class) == name) {
-            return Err(format!("class {} is its own superclass", mutf8::to_string_lossy(&name).replace('/', ".")));
+    /// The hierarchy in which to verify `class`, which was read from `input`.
+    pub fn around<'a>(
+        &'a mut self,
+        class: &ClassFile,
+        input: &Input,
+    ) -> Result<impl Hierarchy<Error = Unloadable> + use<'a, 'f>, Unloadable> {
+        let home = home_of(class, input);
+        if home != self.home.as_deref() {
+            *self = Self::at(self.finder, home);
         }
-        let position = *self.by_name.entry(name.clone()).or_insert(self.outlines.len());
-        let outline = Outline { name, superclass, is_interface: class.flags.is_interface(), members };
-        match self.outlines.get_mut(position) {
-            Some(known) => *known = outline,
-            None => self.outlines.push(outline),
-        }
-        Ok(position)
-    }
-
-    fn read(&mut self, name: &[u8], depth: usize) -> Result<usize, String> {
-        if let Some(&known) = self.by_name.get(name) {
-            return Ok(known);
-        }
-        let text = mutf8::to_string_lossy(name);
-        let failure = |cause: &str| format!("class {} {cause}", text.replace('/', "."));
-        if depth > MAX_DEPTH {
-            return Err(failure(&format!("is its own superclass, or has more than {MAX_DEPTH}")));
-        }
-        let at_home = || Some(self.home.as_ref()?.1.find_class(&text).ok()??.bytes.into());
-        let bytes = self.finder.class_bytes(&text).or_else(at_home);
-        let bytes = bytes.ok_or_else(|| failure("is needed but was not found: give its jar or folder with -cp"))?;
-        let class = ClassFile::parse(&bytes).map_err(|error| failure(&format!("is broken: {error}")))?;
-        if class.name().ok() != Some(name) {
-            return Err(failure("is needed, but its file holds another class"));
-        }
-        self.add(&class, depth)
-    }
-
-    fn package(&self, class: usize) -> &[u8] {
-        let name = self.name(class);
-        &name[..name.iter().rposition(|&byte| byte == b'/').unwrap_or(0)]
+        self.classes.around(class)
     }
 }
 
-impl Hierarchy for Classes<'_> {
-    type Class = usize;
-    type Error = String;
-
-    fn this_class(&self) -> usize {
-        self.this_class
+/// The jar of a class, or the folder in which its package starts: `out` for `out/a/b/C.class`.
+fn home_of<'i>(class: &ClassFile, input: &'i Input) -> Option<&'i Path> {
+    let file = input.file.as_deref()?;
+    let is_in_jar = input.location != file.to_string_lossy();
+    if is_in_jar {
+        return Some(file);
     }
+    file.ancestors().nth(class.name().unwrap_or_default().split(|&byte| byte == b'/').count())
+}
 
-    fn load(&mut self, name: &[u8]) -> Result<usize, String> {
-        self.read(name, 0)
-    }
-
-    fn name(&self, class: usize) -> &[u8] {
-        &self.outlines[class].name
-    }
-
-    fn superclass(&self, class: usize) -> Option<usize> {
-        self.outlines[class].superclass
-    }
-
-    fn is_interface(&self, class: usize) -> bool {
-        self.outlines[class].is_interface
-    }
-
-    fn member_flags(&self, class: usize, name: &[u8], descriptor: &[u8]) -> Option<AccessFlags> {
-        self.outlines[class].members.get(&(name.to_vec(), descriptor.to_vec())).copied()
-    }
-
-    fn is_in_this_package(&self, class: usize) -> bool {
-        self.package(class) == self.package(self.this_class)
-    }
+/// Why a class cannot be verified, with what to do about it.
+pub fn explain(unloadable: &Unloadable) -> String {
+    let advice = if unloadable.is_missing() { ": give its jar or folder with -cp" } else { "" };
+    format!("{unloadable}{advice}")
 }

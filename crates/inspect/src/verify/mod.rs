@@ -4,14 +4,14 @@ mod hierarchy;
 
 use std::io::{self, Write};
 
-use classfile::{Bci, ClassFile, Code, Error, Member};
-use verifier::{Failure, FrameTypes, MethodTypes, method_types};
+use classfile::{Bci, ClassFile, Code, Error, Member, dotted};
+use verifier::{Failure, FrameTypes, Hierarchy, MethodTypes, Unloadable, method_types};
 
-pub use self::hierarchy::Classes;
+pub use self::hierarchy::Surroundings;
 use crate::input::Input;
 use crate::output::Colors;
 use crate::structure::check_format;
-use crate::{describe, escape, operands_text};
+use spelling::{escape, operands_text, short_name};
 
 /// A column grows to fit its entries up to this width. A longer entry pushes the rest of its row along.
 const WIDEST_COLUMN: usize = 48;
@@ -27,22 +27,28 @@ pub enum Verdict {
     Fails(String),
 }
 
-pub fn write(input: &Input, classes: &mut Classes, colors: Colors, out: &mut dyn Write) -> io::Result<Verdict> {
+pub fn write(
+    input: &Input,
+    surroundings: &mut Surroundings,
+    colors: Colors,
+    out: &mut dyn Write,
+) -> io::Result<Verdict> {
     let class = match ClassFile::parse(&input.bytes).and_then(|class| check_format(&class).map(|()| class)) {
         Ok(class) => class,
         Err(fault) => return Ok(Verdict::Broken(fault)),
     };
-    if let Err(cause) = classes.enter(&class, input) {
-        return Ok(Verdict::Fails(format!("cannot be verified: {cause}")));
-    }
-    let name = describe::name(class.name().unwrap_or_default()).replace('/', ".");
+    let mut classes = match surroundings.around(&class, input) {
+        Ok(hierarchy) => hierarchy,
+        Err(cause) => return Ok(Verdict::Fails(format!("cannot be verified: {}", hierarchy::explain(&cause)))),
+    };
+    let name = dotted(&*short_name(class.name().unwrap_or_default()));
     let Colors { bold, reset, .. } = colors;
     let mut verdict = Verdict::Passes;
     for method in &class.methods {
         let Ok(Some(code)) = method.code(&class.pool) else { continue };
-        let text = |index| describe::name(class.pool.utf8(index).unwrap_or_default());
+        let text = |index| short_name(class.pool.utf8(index).unwrap_or_default());
         writeln!(out, "{bold}{name}.{}{}{reset}", text(method.name), text(method.descriptor))?;
-        let failure = write_method(&class, method, &code, classes, colors, out)?;
+        let failure = write_method(&class, method, &code, &mut classes, colors, out)?;
         if let (Verdict::Passes, Some(message)) = (&verdict, failure) {
             verdict = Verdict::Fails(message);
         }
@@ -56,15 +62,20 @@ fn write_method(
     class: &ClassFile,
     method: &Member,
     code: &Code,
-    classes: &mut Classes,
+    classes: &mut impl Hierarchy<Error = Unloadable>,
     Colors { dim, alarm, reset, .. }: Colors,
     out: &mut dyn Write,
 ) -> io::Result<Option<String>> {
     let types = method_types(class, method, classes);
     let (failed_at, mut cause, explanation) = match &types.verdict {
         Ok(()) => (None, None, None),
-        Err(Failure::Rejected(error)) => (error.bci, Some(&error.cause), Some(format!("fails verification: {error}"))),
-        Err(Failure::Load(cause)) => (None, Some(cause), Some(format!("cannot be verified: {cause}"))),
+        Err(Failure::Rejected(error)) => {
+            (error.bci, Some(error.cause.clone()), Some(format!("fails verification: {error}")))
+        }
+        Err(Failure::Load(unloadable)) => {
+            let cause = hierarchy::explain(unloadable);
+            (None, Some(cause.clone()), Some(format!("cannot be verified: {cause}")))
+        }
     };
     let rows = rows(class, code, &types);
     let heading = ["instruction", "stack before (top last)", "locals before"].map(str::to_owned);
@@ -74,7 +85,7 @@ fn write_method(
     });
     let line = |[instruction, stack, locals]: &[String; 3]| format!("{instruction:first$}  {stack:second$}  {locals}");
     let mut mark = |out: &mut dyn Write| {
-        cause.take().map_or(Ok(()), |cause| writeln!(out, "{alarm}      ^^ error: {}{reset}", escape::terminal(cause)))
+        cause.take().map_or(Ok(()), |cause| writeln!(out, "{alarm}      ^^ error: {}{reset}", escape::terminal(&cause)))
     };
     writeln!(out, "      {dim}{}{reset}", line(&heading))?;
     for (bci, cells) in &rows {
@@ -89,9 +100,9 @@ fn write_method(
 }
 
 /// Each instruction with its stack and locals, which are blank where the verifier did not get to.
-fn rows(class: &ClassFile, code: &Code, types: &MethodTypes<String>) -> Vec<(Bci, [String; 3])> {
+fn rows(class: &ClassFile, code: &Code, types: &MethodTypes<Unloadable>) -> Vec<(Bci, [String; 3])> {
     let list = |slots: &[String]| {
-        let shown: Vec<_> = slots.iter().take(MOST_SLOTS).map(|slot| describe::name(slot.as_bytes())).collect();
+        let shown: Vec<_> = slots.iter().take(MOST_SLOTS).map(|slot| short_name(slot.as_bytes())).collect();
         format!("[{}{}]", shown.join(", "), if slots.len() > MOST_SLOTS { ", ..." } else { "" })
     };
     let rows = code.instructions().map_while(Result::ok).map(|(bci, opcode, instruction)| {

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Mutex;
 
-use classfile::mutf8;
+use classfile::{dotted, internal_form, mutf8};
 use classloader::{ClassPath, Jar};
 use runtime::{Class, KnownMethod, Loader, Result, Thread, vm};
 
@@ -55,7 +55,7 @@ pub fn title(program: &Program) -> String {
     let name = program.name().to_string_lossy();
     let from_manifest = || Some(Jar::open(program.name().as_ref()).ok()?.attribute("Main-Class")?.trim().to_owned());
     match program {
-        Program::Class(_) => name.replace('/', "."),
+        Program::Class(_) => dotted(&*name),
         Program::Jar(_) => from_manifest().unwrap_or(name.into_owned()),
         Program::Module(_) | Program::Source(_) => {
             name.rsplit('/').next().unwrap_or_default().trim_end_matches(".java").to_owned()
@@ -92,7 +92,7 @@ impl ClassName {
 
     /// Loads the class and hands it to `check`. The standard launcher will meet any exception again, and report it.
     fn try_quickly<T>(&self, thread: &Thread, check: impl FnOnce(&'static Class) -> Result<Option<T>>) -> Option<T> {
-        let name = self.typed.as_ref().filter(|_| self.is_all_that_matters)?.replace('.', "/");
+        let name = internal_form(self.typed.as_ref().filter(|_| self.is_all_that_matters)?);
         let attempt = || system_loader(thread)?.load(thread, &mutf8::encode(&name))?.map_or(Ok(None), check);
         attempt().inspect_err(|_| _ = thread.take_exception()).ok()?
     }
@@ -124,7 +124,7 @@ fn read_manifest(path: &OsStr, class_path: Option<&ClassPath>) -> std::result::R
         }
     };
     if jar.manifest().map_err(corrupt)?.is_none() {
-        return Err(corrupt(classloader::ReadError { path: path.into(), cause: "it has no manifest".to_owned() }));
+        return Err(corrupt(classloader::ReadError::new(path.as_ref(), "it has no manifest")));
     }
     if jar.attribute("Launcher-Agent-Class").is_some() {
         return Err(format!("Error: {name} has a Launcher-Agent-Class: rjvm does not support Java agents"));

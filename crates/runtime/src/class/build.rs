@@ -6,14 +6,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize};
 
 use classfile::descriptor::MAX_DIMENSIONS;
-use classfile::{AccessFlags, ClassFile, ElementType, FieldType};
+use classfile::{AccessFlags, ClassFile, ElementType, FieldType, package_of};
 use heap::{HEADER_SIZE, Kind, Layout, MIRROR_STATICS_OFFSET, ReferenceFields, Strength};
 use parking_lot::Mutex;
 
 use super::field::{lay_out, shift_of};
 use super::hierarchy::{SupertypeTable, slot_for};
 use super::select::InterfaceTable;
-use super::{Members, State, package_of};
+use super::{Members, State};
 use crate::known::INJECTED_FIELDS;
 use crate::{
     Class, Failure, Field, Loader, Method, Offset, Result, Root, Set, Thread, exceptions, hash_of, meta, vm, widen,

@@ -16,7 +16,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize};
 
 use classfile::attribute::BootstrapMethod;
-use classfile::{AccessFlags, Attribute, ClassFile, ConstantIndex, ConstantPool, ElementType, Tag};
+use classfile::{AccessFlags, Attribute, ClassFile, ConstantIndex, ConstantPool, ElementType, Tag, package_of};
 use hashbrown::HashTable;
 use heap::{Layout, Ref};
 use parking_lot::Mutex;
@@ -139,11 +139,6 @@ struct Members {
 /// The hash by which methods are looked up.
 pub(crate) fn signature_hash(name: &[u8], descriptor: &[u8]) -> u32 {
     hash_of((name, descriptor))
-}
-
-/// The package part of an internal name.
-pub fn package_of(name: &[u8]) -> &[u8] {
-    &name[..name.iter().rposition(|&byte| byte == b'/').unwrap_or(0)]
 }
 
 impl Class {

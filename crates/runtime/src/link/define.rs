@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use classfile::{AccessFlags, Attribute, ClassFile, FormatOptions, mutf8};
+use classfile::{AccessFlags, Attribute, ClassFile, FormatOptions, mutf8, package_of};
 
 use super::LinkKey;
-use crate::class::{Outline, package_of};
+use crate::class::Outline;
 use crate::{Class, Failure, Loader, LogTopic, Object, Result, Thread, Thrown, dotted, exceptions, vm};
 
 /// The longest chain of supertypes. Linking and initialisation recurse along it.

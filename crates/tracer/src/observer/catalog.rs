@@ -7,8 +7,8 @@ use crate::filter::Filter;
 use crate::value::{ObjectId, Text, Value};
 use classfile::{AccessFlags, mutf8};
 use hashbrown::HashMap;
-use inspect::escape;
 use runtime::{Activation, Class, Field, KnownField, Method, Object, Thread, Weak, vm};
+use spelling::escape;
 use std::sync::Arc;
 
 static THREAD_ID: KnownField = KnownField::new("java/lang/Thread", "tid");
@@ -135,6 +135,6 @@ pub(super) fn type_name(class: &Class) -> String {
         Some(component) => type_name(component) + "[]",
         // The rest of a hidden class's name only makes it unique.
         None if class.is_hidden => crate::printable(class.to_string().split('/').next().unwrap_or_default()).into(),
-        None => escape::name(class.name).replace('/', "."),
+        None => classfile::dotted(&*escape::name(class.name)),
     }
 }

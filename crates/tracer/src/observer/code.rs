@@ -5,8 +5,8 @@ use crate::event::{Instruction, Method, Place};
 use crate::filter::Filter;
 use classfile::{Attribute, Bci, mutf8};
 use hashbrown::{HashMap, HashSet};
-use inspect::escape;
 use runtime::Class;
+use spelling::escape;
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -74,7 +74,7 @@ impl Code {
                     .find_map(|bci| slots.get(usize::from(slot))?.split_last()?.1.iter().find(|it| it.covers(bci))),
                 _ => None,
             };
-            let operands = inspect::operands_text(pool, opcode, &instruction);
+            let operands = spelling::operands_text(pool, opcode, &instruction);
             let callee = if let Invoke(_, index) = instruction { pool.member_ref(index).ok() } else { None };
             instructions.push(Instruction {
                 pc: bci.0.into(),

@@ -6,10 +6,10 @@ use crate::event::Event;
 use crate::output::Output;
 use crate::sources::Sources;
 use crate::step::{Notes, Step};
-use inspect::escape;
 use parking_lot::Mutex;
 use recording::Recording;
 use serde_json::json;
+use spelling::escape;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 

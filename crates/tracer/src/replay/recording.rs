@@ -196,7 +196,7 @@ impl Recording {
 }
 
 fn specification_link(op: &str) -> Option<String> {
-    classfile::Opcode::from_mnemonic(op).map(inspect::specification_link)
+    classfile::Opcode::from_mnemonic(op).map(spelling::specification_link)
 }
 
 #[derive(Serialize)]

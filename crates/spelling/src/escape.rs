@@ -1,25 +1,29 @@
 //! Keeps text from class files from acting as anything but text in a terminal, a page or a script.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 
 use classfile::mutf8;
 
 /// Whether a terminal acts on a character: controls, line separators, and marks that reorder what follows.
-pub(crate) fn is_active(character: char) -> bool {
+pub fn is_active(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// Appends a UTF-16 code unit as Java source escapes it: `\n`, `\"` or `\u001b`.
-pub(crate) fn push_escaped(text: &mut String, unit: u16) {
-    match "\x08\t\n\x0c\r\"'\\".bytes().position(|special| u16::from(special) == unit) {
-        Some(position) => text.extend(['\\', b"btnfr\"'\\"[position].into()]),
-        None => drop(write!(text, "\\u{unit:04x}")),
+pub fn push_escaped(text: &mut String, unit: u16) {
+    match u8::try_from(unit) {
+        Ok(b'\x08') => text.push_str("\\b"),
+        Ok(b'\t') => text.push_str("\\t"),
+        Ok(b'\n') => text.push_str("\\n"),
+        Ok(b'\x0c') => text.push_str("\\f"),
+        Ok(b'\r') => text.push_str("\\r"),
+        Ok(itself @ (b'"' | b'\'' | b'\\')) => text.extend(['\\', itself.into()]),
+        _ => text.push_str(&format!("\\u{unit:04x}")),
     }
 }
 
 /// Escapes the characters that `chosen` picks, which must all be below U+10000.
-pub(crate) fn escape_where(text: &str, chosen: impl Fn(char) -> bool) -> Cow<'_, str> {
+pub fn escape_where(text: &str, chosen: impl Fn(char) -> bool) -> Cow<'_, str> {
     if !text.contains(&chosen) {
         return text.into();
     }

@@ -18,6 +18,7 @@ pub fn java_decimal<T: Copy + PartialEq + LowerExp + FromStr + Into<f64>>(value:
     let (sign, unsigned) = scientific.split_at(wide.is_sign_negative().into());
     let (mantissa, exponent) = unsigned.split_once('e').expect("the format has an exponent");
     let (digits, exponent) = (mantissa.replace('.', ""), exponent.parse::<i32>().expect("the exponent is a number"));
+    // From 0.001 to below 10,000,000 there is no exponent. So 1.5e-2 is 0.015, 1.5e2 is 150.0, and 1.5e7 is 1.5E7.
     let (digits, point, suffix) = match exponent {
         -3..0 => ("0".repeat(-exponent as usize) + &digits, 1, String::new()),
         0..7 => (digits + "0000000", exponent as usize + 1, String::new()),
