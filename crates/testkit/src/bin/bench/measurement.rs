@@ -1,23 +1,24 @@
 //! Runs one row on each VM in turn, checks that they agree, and takes medians.
 
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
 use rjvm_testkit::{Outcome, Run, TempDir, difference, tempdir};
 
+use crate::contender::Contender;
+
 /// The median time and peak memory of one VM on one row.
-#[derive(Clone, Copy)]
 pub struct Measurement {
+    pub vm: Contender,
     pub milliseconds: f64,
     pub megabytes: f64,
 }
 
 /// The settings and the tally of a whole run.
 pub struct Bench {
-    pub rjvm: PathBuf,
+    /// The builds of rjvm that run every row. The one that is measured comes last.
+    pub builds: Vec<Contender>,
     pub rounds: usize,
     pub rows_run: usize,
     pub rows_failed: usize,
@@ -26,18 +27,14 @@ pub struct Bench {
 }
 
 impl Bench {
-    pub fn new(rjvm: PathBuf, rounds: usize, filters: Vec<String>) -> Bench {
+    pub fn new(builds: Vec<Contender>, rounds: usize, filters: Vec<String>) -> Bench {
         let scratch = tempdir().expect("a temporary directory");
-        // The applications' scripts take the VM as one executable, without options.
-        let interpreter = scratch.path().join("java-Xint");
-        fs::write(&interpreter, "#!/bin/sh\nexec \"$JAVA_HOME/bin/java\" -Xint \"$@\"\n").expect("a script");
-        fs::set_permissions(interpreter, fs::Permissions::from_mode(0o755)).expect("an executable script");
-        Bench { rjvm, rounds, rows_run: 0, rows_failed: 0, filters, scratch }
+        Bench { builds, rounds, rows_run: 0, rows_failed: 0, filters, scratch }
     }
 
-    /// An executable that runs `java -Xint`.
-    pub fn interpreter(&self) -> PathBuf {
-        self.scratch().join("java-Xint")
+    /// The VMs of a suite: its rivals, and then the builds of rjvm.
+    pub fn beside(&self, rivals: &[Contender]) -> Vec<Contender> {
+        [rivals, &self.builds].concat()
     }
 
     /// The working directory of every run.
@@ -55,30 +52,32 @@ impl Bench {
     }
 
     /// Measures a row on each of `vms`. Reports a failure and returns `None` if one fails or disagrees with the first.
-    pub fn measure<const N: usize>(
+    pub fn measure(
         &mut self,
         row: &str,
         rounds: usize,
-        vms: [&Path; N],
+        vms: &[Contender],
         run: impl Fn(&Bench, &Path) -> Outcome,
-    ) -> Option<[Measurement; N]> {
+    ) -> Option<Vec<Measurement>> {
         self.rows_run += 1;
-        let mut outcomes = [const { Vec::<Outcome>::new() }; N];
-        for index in (0..N).cycle().take(rounds * N) {
-            let outcome = run(self, vms[index]);
+        let mut outcomes = Vec::from_iter(vms.iter().map(|_| Vec::<Outcome>::new()));
+        for index in (0..vms.len()).cycle().take(rounds * vms.len()) {
+            let outcome = run(self, &vms[index].executable);
             let disagreement = outcomes[0].first().and_then(|first| difference(&first.stdout, &outcome.stdout));
             if outcome.status != 0 || disagreement.is_some() {
-                let (vm, lines) = (vms[index].display(), disagreement.unwrap_or_default());
+                let (vm, lines) = (vms[index].label, disagreement.unwrap_or_default());
                 eprintln!("{row} FAILED on {vm} with status {}\n{lines}{}", outcome.status, outcome.stderr);
                 self.rows_failed += 1;
                 return None;
             }
             outcomes[index].push(outcome);
         }
-        Some(outcomes.map(|runs| Measurement {
+        let measurements = vms.iter().zip(outcomes).map(|(vm, runs)| Measurement {
+            vm: vm.clone(),
             milliseconds: median(runs.iter().map(|run| run.elapsed.as_secs_f64() * 1e3)),
             megabytes: median(runs.iter().map(|run| run.peak_kib as f64 / 1024.0)),
-        }))
+        });
+        Some(measurements.collect())
     }
 }
 
@@ -100,10 +99,11 @@ mod tests {
 
     #[test]
     fn a_row_fails_when_outputs_disagree() {
-        let mut bench = Bench::new(PathBuf::new(), 1, Vec::new());
+        let mut bench = Bench::new(Vec::new(), 1, Vec::new());
+        let vm = |word| Contender::plain(word, word.into());
         let echo = |bench: &Bench, word: &Path| bench.run(Command::new("echo").arg(word));
-        assert!(bench.measure("same", 2, ["a", "a"].map(Path::new), echo).is_some());
-        assert!(bench.measure("different", 2, ["a", "b"].map(Path::new), echo).is_none());
+        assert!(bench.measure("same", 2, &["a", "a"].map(vm), echo).is_some());
+        assert!(bench.measure("different", 2, &["a", "b"].map(vm), echo).is_none());
         assert_eq!((bench.rows_run, bench.rows_failed), (2, 1));
     }
 }

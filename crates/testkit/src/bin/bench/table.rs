@@ -1,27 +1,42 @@
 //! Prints a Markdown table row by row, as results arrive.
 
+use crate::measurement::Measurement;
+
 const NAME_WIDTH: usize = 42;
 
 /// Columns whose titles start with "vs" hold speed ratios, which are summarised at the end.
 pub struct Table {
     title: String,
-    columns: &'static [&'static str],
+    /// The titles, which come with the first row.
+    columns: Vec<String>,
     rows: Vec<Vec<f64>>,
 }
 
 impl Table {
-    pub fn new(title: impl Into<String>, columns: &'static [&'static str]) -> Table {
-        Table { title: title.into(), columns, rows: Vec::new() }
+    pub fn new(title: impl Into<String>) -> Table {
+        Table { title: title.into(), columns: Vec::new(), rows: Vec::new() }
     }
 
-    pub fn add(&mut self, name: &str, values: &[f64]) {
+    /// Adds each VM's time, how many times as fast as each of the others the last one is, and their memory.
+    pub fn add_speeds(&mut self, name: &str, all: &[Measurement]) {
+        let (subject, rivals) = all.split_last().expect("rjvm has run");
+        let times = all.iter().map(|it| (format!("{} ms", it.vm.label), it.milliseconds));
+        let ratios = rivals.iter().map(|it| (format!("vs {}", it.vm.label), it.milliseconds / subject.milliseconds));
+        let memory = all.iter().filter(|it| it.vm.shows_memory).map(|it| (format!("{} MB", it.vm.label), it.megabytes));
+        self.add(name, times.chain(ratios).chain(memory).collect());
+    }
+
+    /// Adds a row, each of whose cells has its column's title and its value.
+    pub fn add(&mut self, name: &str, cells: Vec<(String, f64)>) {
+        let (columns, values): (_, Vec<f64>) = cells.into_iter().unzip();
         if self.rows.is_empty() {
+            self.columns = columns;
             println!("\n### {}\n", self.title);
-            self.print("", |column| self.columns[column].to_owned());
+            self.print("", |column| self.columns[column].clone());
             self.print(&"-".repeat(NAME_WIDTH), |column| format!("{}:", "-".repeat(self.columns[column].len() - 1)));
         }
         self.print(name, |column| self.format(column, values[column]));
-        self.rows.push(values.to_vec());
+        self.rows.push(values);
     }
 
     /// Prints the geometric mean and the minimum of each ratio.
