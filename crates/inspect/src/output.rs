@@ -31,7 +31,7 @@ impl Device {
         let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(variable);
         Self {
             is_terminal,
-            has_color: is_terminal && variable("NO_COLOR").is_none() && variable("TERM").is_none_or(|it| it != "dumb"),
+            has_color: is_terminal && spelling::wants_color(),
             is_ascii: locale.is_none_or(|name| name == "C" || name == "POSIX"),
         }
     }

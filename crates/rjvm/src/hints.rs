@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use classfile::{AccessFlags, ClassFile, FieldType, MethodDescriptor, dotted, internal_form, mutf8};
 use classloader::{ClassPath, Jdk, MAX_ENTRY_SIZE, SUPPORTED_VERSIONS};
 
-use crate::spelling;
+use crate::suggestion;
 
 /// Keeps the search short when the working directory is someone's whole home.
 const MAX_FILES_SEARCHED: usize = 20_000;
@@ -126,7 +126,7 @@ fn not_found(typed: &str, class_path: &ClassPath) -> Option<String> {
     let files: Vec<PathBuf> = places.iter().flat_map(|place| files_below(place)).take(MAX_FILES_SEARCHED).collect();
     let closest_with = |extension: &str| {
         let files = || files.iter().filter(|file| file.extension().is_some_and(|found| found == extension));
-        let name = spelling::closest(simple_name, files().filter_map(|file| file.file_stem()?.to_str()))?;
+        let name = suggestion::closest(simple_name, files().filter_map(|file| file.file_stem()?.to_str()))?;
         // Of several with that name, the one in the package that was typed.
         let in_package = format!("{}.{extension}", internal_form(stem));
         files().filter(|file| file.file_stem() == Some(name.as_ref())).min_by_key(|file| !file.ends_with(&in_package))

@@ -14,7 +14,7 @@ mod help;
 mod hints;
 mod launcher;
 mod logging;
-mod spelling;
+mod suggestion;
 
 use std::error::Error;
 use std::path::Path;

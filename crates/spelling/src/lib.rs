@@ -6,10 +6,12 @@
 #![forbid(unsafe_code)]
 
 mod code;
+mod color;
 pub mod escape;
 mod number;
 mod specification;
 
 pub use code::{constant_text, operands_text, reference_kind_name, short_name};
+pub use color::wants_color;
 pub use number::java_decimal;
 pub use specification::{SPECIFICATION, specification_link};

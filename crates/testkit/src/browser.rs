@@ -26,6 +26,15 @@ pub struct Browser {
     _profile: TempDir,
 }
 
+/// What a page is told that the user prefers.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ColorScheme {
+    /// Dark text on a light ground.
+    Light,
+    /// Light text on a dark ground.
+    Dark,
+}
+
 impl Browser {
     /// Starts the browser with a 1280x800 window and loads a file.
     pub fn open(page: &Path) -> Self {
@@ -134,8 +143,8 @@ impl Browser {
     }
 
     /// Makes the page see a preference for dark or light colours.
-    pub fn dark(&mut self, dark: bool) {
-        let scheme = json!({"name": "prefers-color-scheme", "value": if dark { "dark" } else { "light" }});
+    pub fn prefer(&mut self, scheme: ColorScheme) {
+        let scheme = json!({"name": "prefers-color-scheme", "value": if scheme == ColorScheme::Dark { "dark" } else { "light" }});
         self.call("Emulation.setEmulatedMedia", json!({"features": [scheme]}));
     }
 

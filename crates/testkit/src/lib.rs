@@ -32,7 +32,7 @@ use std::env;
 use std::path::{self, Path, PathBuf};
 
 pub use app::run_app;
-pub use browser::Browser;
+pub use browser::{Browser, ColorScheme};
 pub use cache::cache_directory;
 pub use comparison::difference;
 pub use jdk::Jdk;

@@ -12,8 +12,8 @@ pub struct Method {
     pub name: String,
     /// Its descriptor, such as `(I)V`.
     pub descriptor: String,
-    /// Whether it belongs to the JDK rather than to the program.
-    pub in_jdk: bool,
+    /// Whose code it is.
+    pub origin: Origin,
     /// The module of a JDK class.
     pub module: Option<String>,
     /// The file name in the class's `SourceFile` attribute.
@@ -23,6 +23,11 @@ pub struct Method {
 }
 
 impl Method {
+    /// Whether it belongs to the JDK.
+    pub fn in_jdk(&self) -> bool {
+        self.origin == Origin::Jdk
+    }
+
     /// `Class.method` without the package, safe to print.
     pub fn label(&self) -> String {
         method_label(&self.class, &self.name)
@@ -55,6 +60,16 @@ impl Instruction {
     pub fn text(&self) -> String {
         format!("{} {}", self.op, self.operands).trim_end().to_owned()
     }
+}
+
+/// Whose code a class is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Origin {
+    /// The user's, or a library's on the class path or the module path.
+    #[default]
+    Program,
+    /// The JDK's.
+    Jdk,
 }
 
 /// An instruction of a method.

@@ -1,5 +1,6 @@
 //! Which classes and methods a pattern picks.
 
+use crate::event::Origin;
 use crate::value::simple_name;
 
 /// Comma-separated patterns with `*` for any text. One that starts with `-` leaves out what it matches.
@@ -25,24 +26,26 @@ impl Filter {
     }
 
     /// Whether it picks a method of the class with this binary name, or with `None` the class as a whole.
-    pub fn picks(&self, class: &str, method: Option<&str>, in_jdk: bool) -> bool {
-        let matches = |pattern: &String| matches(pattern, class, method, in_jdk);
-        let included = if self.included.is_empty() { !in_jdk } else { self.included.iter().any(matches) };
+    pub fn picks(&self, class: &str, method: Option<&str>, origin: Origin) -> bool {
+        let matches = |pattern: &String| matches(pattern, class, method, origin);
+        let included =
+            if self.included.is_empty() { origin == Origin::Program } else { self.included.iter().any(matches) };
         included && !self.excluded.iter().any(matches)
     }
 }
 
-fn matches(pattern: &str, class: &str, method: Option<&str>, in_jdk: bool) -> bool {
+fn matches(pattern: &str, class: &str, method: Option<&str>, origin: Origin) -> bool {
     let names_class = |pattern: &str| glob(pattern, class) || glob(pattern, simple_name(class));
     let names_package = class.strip_prefix(pattern).is_some_and(|rest| rest.starts_with('.'));
     let names_method = method.is_some_and(|method| match pattern.rsplit_once('.') {
         Some((class_pattern, method_pattern)) => names_class(class_pattern) && glob(method_pattern, method),
         // Whoever asks for `add` or `run` means their own, not the JDK's hundreds.
-        None => !in_jdk && glob(pattern, method),
+        None => origin == Origin::Program && glob(pattern, method),
     });
     names_class(pattern) || names_package || names_method
 }
 
+/// For `a*b*c*d`, the text must start with `a` and end with `d`, and what is between must have `b` and later `c`.
 fn glob(pattern: &str, text: &str) -> bool {
     let Some((first, rest)) = pattern.split_once('*') else { return pattern == text };
     let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
@@ -58,14 +61,14 @@ mod tests {
 
     #[test]
     fn patterns_pick_packages_classes_and_methods() {
-        let own = |patterns| Filter::new(patterns).picks("com.yang.Sum", Some("add"), false);
+        let own = |patterns| Filter::new(patterns).picks("com.yang.Sum", Some("add"), Origin::Program);
         for patterns in ["", "*", "Sum", "add", "Sum.add", "com.yang", "com.*", "com/yang/Sum::a*", "x, *.add", "-x"] {
             assert!(own(patterns), "{patterns}");
         }
         for patterns in ["Su", "com.ya", "Sum.other", "Other.add", "-add", "com.*,-Sum"] {
             assert!(!own(patterns), "{patterns}");
         }
-        let jdk = |patterns| Filter::new(patterns).picks("java.util.ArrayList", Some("add"), true);
+        let jdk = |patterns| Filter::new(patterns).picks("java.util.ArrayList", Some("add"), Origin::Jdk);
         assert!(jdk("java.util.*") && jdk("ArrayList.add"));
         assert!(!jdk("") && !jdk("add") && !jdk("-Sum"));
     }

@@ -28,7 +28,7 @@ mod text;
 mod trace;
 mod value;
 
-pub use event::{Action, Event, Frame, Instruction, Method, Place, Thread, Variable};
+pub use event::{Action, Event, Frame, Instruction, Method, Origin, Place, Thread, Variable};
 pub use filter::Filter;
 pub use json::FORMAT_VERSION;
 pub use session::{Error, Options, Session};

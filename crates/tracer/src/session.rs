@@ -5,7 +5,7 @@ use crate::observer::Catalog;
 use crate::replay::Recorder;
 use crate::sources::Sources;
 use crate::stepper::Stepper;
-use crate::trace::{Format, Trace};
+use crate::trace::{Format, Sharing, Trace};
 use parking_lot::Mutex;
 use std::fmt::{self, Display, Formatter};
 use std::fs::File;
@@ -117,12 +117,16 @@ impl Session {
     /// For a crash: gives the terminal back and writes out the trace so far, so that a report comes after both.
     pub fn give_way(&self) {
         crate::restore_terminal();
-        self.trace.iter().for_each(|trace| trace.flush());
+        if let Some(trace) = &self.trace {
+            trace.flush();
+        }
     }
 
     /// Writes what is still to be written.
     pub fn save(&self, exit_status: i32) {
-        self.trace.iter().for_each(|trace| trace.flush());
+        if let Some(trace) = &self.trace {
+            trace.flush();
+        }
         let patterns = self.options.trace.as_deref().unwrap_or_default();
         if !patterns.is_empty() && !self.has_picked.swap(true, Relaxed) {
             crate::warn(format_args!("no method that ran matches --trace={patterns}"));
@@ -143,7 +147,7 @@ impl Session {
 fn open_trace(options: &Options) -> Result<Option<Arc<Trace>>, Error> {
     let format = options.trace_format.unwrap_or_default();
     let trace = match &options.trace_file {
-        Some(path) => Trace::to_file(create(path)?, format, false),
+        Some(path) => Trace::to_file(create(path)?, format, Sharing::Alone),
         None if options.trace.is_some() || options.trace_format.is_some() => Trace::to_stderr(format),
         None => return Ok(log::log_enabled!(target: "rjvm", log::Level::Trace).then(Trace::to_log)),
     };

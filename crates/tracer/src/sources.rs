@@ -35,7 +35,7 @@ impl Sources {
     pub fn of(&self, method: &Method) -> Option<Source> {
         let path = relative_path(method)?;
         let read = |path: &String| {
-            let bytes = if method.in_jdk { self.read_from_jdk(method, path) } else { self.read_from_project(path) }?;
+            let bytes = if method.in_jdk() { self.read_from_jdk(method, path) } else { self.read_from_project(path) }?;
             let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\t', "    ");
             let lines = text.trim_start_matches('\u{feff}').split_terminator(['\n', '\r']);
             Some(lines.map(|line| crate::printable(line).into_owned()).collect())

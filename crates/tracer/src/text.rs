@@ -3,6 +3,7 @@
 use crate::event::{Action, Event, Frame, Variable};
 use crate::value::Show;
 use std::fmt::{self, Display, Formatter, Write};
+use std::io::IsTerminal;
 
 /// Beyond this depth a line states its depth, so that deep recursion does not make a trace quadratic.
 const DEEPEST_INDENT: usize = 32;
@@ -23,7 +24,7 @@ pub(crate) struct Palette {
 
 impl Palette {
     pub const PLAIN: Palette = Palette { faint: "", bold: "", stack: "", flow: "", alarm: "", reset: "" };
-    pub const COLOURED: Palette = Palette {
+    pub const COLORED: Palette = Palette {
         faint: "\x1b[2m",
         bold: "\x1b[1m",
         stack: "\x1b[36m",
@@ -33,15 +34,9 @@ impl Palette {
     };
 
     /// Colour for a terminal, unless the user has asked for none.
-    pub fn for_output(is_terminal: bool) -> Palette {
-        if is_terminal && wants_colour() { Palette::COLOURED } else { Palette::PLAIN }
+    pub fn for_output(output: &impl IsTerminal) -> Palette {
+        if output.is_terminal() && spelling::wants_color() { Palette::COLORED } else { Palette::PLAIN }
     }
-}
-
-/// False under `NO_COLOR` and on a dumb terminal.
-pub(crate) fn wants_colour() -> bool {
-    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-        && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
 }
 
 /// Appends an event's line, without its end.

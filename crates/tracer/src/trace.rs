@@ -5,7 +5,7 @@ use crate::text::{self, Palette};
 use parking_lot::Mutex;
 use spelling::escape::json_on_terminal;
 use std::fs::File;
-use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::os::fd::AsFd;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -19,7 +19,7 @@ const FLUSH_INTERVAL: Duration = Duration::from_millis(200);
 /// How a trace is written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
-    /// Lines to read.
+    /// Buffers to read.
     #[default]
     Text,
     /// One JSON object a line.
@@ -38,17 +38,24 @@ impl FromStr for Format {
     }
 }
 
+/// Who else writes to where a trace goes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Sharing {
+    Alone,
+    /// The program may, so the order of lines matters.
+    WithProgram,
+}
+
 /// A trace that any thread can add to. It ends at the first failed write; the program goes on.
 pub(crate) struct Trace {
     format: Format,
     palette: Palette,
-    /// Whether the program may write to the same place, so that the order of lines matters.
-    shared_with_program: bool,
+    sharing: Sharing,
     failed: AtomicBool,
-    lines: Mutex<Lines>,
+    buffers: Mutex<Buffers>,
 }
 
-struct Lines {
+struct Buffers {
     line: String,
     /// `None` stands for the log.
     file: Option<BufWriter<File>>,
@@ -56,31 +63,33 @@ struct Lines {
 
 impl Trace {
     pub fn to_log() -> Arc<Trace> {
-        Trace::new(None, Format::Text, false)
+        Trace::new(None, Format::Text, Sharing::Alone)
     }
 
     pub fn to_stderr(format: Format) -> io::Result<Arc<Trace>> {
         // Its own descriptor outlives a program that closes `System.err`.
         let stderr = io::stderr().as_fd().try_clone_to_owned()?;
-        Trace::to_file(stderr.into(), format, true)
+        Trace::to_file(stderr.into(), format, Sharing::WithProgram)
     }
 
-    pub fn to_file(file: File, format: Format, shared_with_program: bool) -> io::Result<Arc<Trace>> {
-        let trace = Trace::new(Some(file), format, shared_with_program);
+    pub fn to_file(file: File, format: Format, sharing: Sharing) -> io::Result<Arc<Trace>> {
+        let trace = Trace::new(Some(file), format, sharing);
         let weak = Arc::downgrade(&trace);
         std::thread::Builder::new().name("trace flusher".to_owned()).spawn(move || {
-            while weak.upgrade().map(|trace| trace.flush()).is_some() {
+            while let Some(trace) = weak.upgrade() {
+                trace.flush();
+                drop(trace);
                 std::thread::sleep(FLUSH_INTERVAL);
             }
         })?;
         Ok(trace)
     }
 
-    fn new(file: Option<File>, format: Format, shared_with_program: bool) -> Arc<Trace> {
-        let palette = Palette::for_output(file.as_ref().is_some_and(File::is_terminal));
+    fn new(file: Option<File>, format: Format, sharing: Sharing) -> Arc<Trace> {
+        let palette = file.as_ref().map_or(Palette::PLAIN, Palette::for_output);
         let file = file.map(|file| BufWriter::with_capacity(BUFFER_BYTES, file));
-        let lines = Mutex::new(Lines { line: String::new(), file });
-        Arc::new(Trace { format, palette, shared_with_program, failed: AtomicBool::new(false), lines })
+        let buffers = Mutex::new(Buffers { line: String::new(), file });
+        Arc::new(Trace { format, palette, sharing, failed: AtomicBool::new(false), buffers })
     }
 
     pub fn is_open(&self) -> bool {
@@ -88,7 +97,7 @@ impl Trace {
     }
 
     pub fn write(&self, event: &Event) {
-        self.attempt(|Lines { line, file }| {
+        self.attempt(|Buffers { line, file }| {
             line.clear();
             if self.format == Format::Text {
                 text::write_event(line, event, self.palette).map_err(io::Error::other)?;
@@ -102,18 +111,22 @@ impl Trace {
                 Format::Json => file.write_all(json_on_terminal(&serde_json::to_string(event)?).as_bytes())?,
             }
             file.write_all(b"\n")?;
-            if self.shared_with_program && may_run_untraced_code(&event.action) { file.flush() } else { Ok(()) }
+            if self.sharing == Sharing::WithProgram && may_run_untraced_code(&event.action) {
+                file.flush()
+            } else {
+                Ok(())
+            }
         });
     }
 
     pub fn flush(&self) {
-        self.attempt(|lines| lines.file.as_mut().map_or(Ok(()), Write::flush));
+        self.attempt(|buffers| buffers.file.as_mut().map_or(Ok(()), Write::flush));
     }
 
-    fn attempt(&self, write: impl FnOnce(&mut Lines) -> io::Result<()>) {
-        let mut lines = self.lines.lock();
+    fn attempt(&self, write: impl FnOnce(&mut Buffers) -> io::Result<()>) {
+        let mut buffers = self.buffers.lock();
         if self.is_open()
-            && let Err(error) = write(&mut lines)
+            && let Err(error) = write(&mut buffers)
         {
             self.failed.store(true, Relaxed);
             // A closed pipe is how `head` says that it has seen enough.
@@ -143,7 +156,7 @@ mod tests {
     fn a_full_disk_or_a_closed_pipe_ends_the_trace() {
         let pipe = OwnedFd::from(io::pipe().unwrap().1);
         for file in [File::create("/dev/full").unwrap(), pipe.into()] {
-            let trace = Trace::to_file(file, Format::Json, false).unwrap();
+            let trace = Trace::to_file(file, Format::Json, Sharing::Alone).unwrap();
             (0..2000).for_each(|_| trace.write(&addition()));
             assert!(!trace.is_open());
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use classfile::AccessFlags;
 use classfile::writer::ClassWriter;
-use testkit::Browser;
+use testkit::{Browser, ColorScheme};
 
 use crate::broken::offset_of;
 use crate::{inspect, sample, sample_bytes};
@@ -81,9 +81,9 @@ fn searches(browser: &mut Browser) {
 fn scrolls_through_large_classes(browser: &mut Browser) {
     let page = page_of("large", &["java.lang.Void", "java.lang.String"]);
     browser.load(&page, "#class=1&at=0x8000");
-    browser.dark(true);
+    browser.prefer(ColorScheme::Dark);
     browser.screenshot(&scratch("large.png"));
-    browser.dark(false);
+    browser.prefer(ColorScheme::Light);
     assert_eq!(browser.eval("document.querySelector('#classes').value"), "java.lang.String");
     assert_eq!(browser.eval("!!document.querySelector('.byte.selected[data-offset=\"32768\"]')"), true);
 }

@@ -30,7 +30,7 @@ pub struct Parsed {
 
 /// Reads `JDK_JAVA_OPTIONS` and the arguments.
 pub fn parse(arguments: Vec<OsString>, environment: &Environment) -> Result<Parsed, UsageError> {
-    let mut parser = Parser { has_display: environment.has_display, ..Parser::default() };
+    let mut parser = LauncherParser { has_display: environment.has_display, ..LauncherParser::default() };
     if let Some(class_path) = &environment.class_path {
         parser.set_class_path(class_path);
     }
@@ -66,7 +66,7 @@ pub fn read_argfile(path: &OsStr) -> Result<Vec<OsString>, UsageError> {
 }
 
 #[derive(Default)]
-struct Parser {
+struct LauncherParser {
     written: VecDeque<OsString>,
     /// The rest of the last `@argfile`. These come before `written` and are not expanded again.
     from_file: VecDeque<OsString>,
@@ -79,7 +79,7 @@ struct Parser {
     argfiles: Vec<PathBuf>,
 }
 
-impl Parser {
+impl LauncherParser {
     /// Reads words until one ends the options, such as a main class or `--help`.
     fn read_options(&mut self) -> Result<(), UsageError> {
         while let Some(word) = self.next_word()? {

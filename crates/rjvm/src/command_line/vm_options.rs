@@ -11,7 +11,7 @@ use super::settings::{ProcessOptions, Settings, Verification};
 use super::words::{split_assignment, strip_prefix, with_prefix};
 use super::{UsageError, log_options};
 use crate::console::{Stream, print};
-use crate::{help, spelling};
+use crate::{help, suggestion};
 
 const STACK_SIZES: std::ops::RangeInclusive<usize> = 136 << 10..=1 << 30;
 
@@ -77,7 +77,7 @@ pub fn parse(words: Vec<OsString>, argfiles: &mut Vec<PathBuf>) -> Result<(Optio
     let flags_from_file = flags_file.map(read).transpose()?.unwrap_or_default();
     let all: Vec<_> = flags_from_file.iter().map(|flag| with_prefix("-XX:", flag)).chain(options.clone()).collect();
 
-    let mut parser = Parser::default();
+    let mut parser = VmParser::default();
     let mut first_unknown = None;
     for word in &all {
         if !parser.apply(word)? {
@@ -113,13 +113,13 @@ fn echo(settings: &Settings, options: &[OsString]) -> String {
 }
 
 #[derive(Default)]
-struct Parser {
+struct VmParser {
     settings: Settings,
     /// How often each of [`MODULE_OPTIONS`] was given.
     module_option_counts: [usize; MODULE_OPTIONS.len()],
 }
 
-impl Parser {
+impl VmParser {
     /// Returns `false` if there is no such option.
     fn apply(&mut self, word: &OsStr) -> Result<bool, UsageError> {
         let text = word.to_string_lossy();
@@ -225,8 +225,10 @@ impl Parser {
                 heap.min = heap.initial;
             }
             "-Xss" => vm.stack_size = size("thread stack size")?,
-            // This only tunes the collector.
-            "-Xmn" => _ = size("initial young generation size")?,
+            "-Xmn" => {
+                // This only tunes the collector, so it is checked and dropped.
+                size("initial young generation size")?;
+            }
             _ => return Ok(false),
         }
         Ok(true)
@@ -283,7 +285,7 @@ fn unrecognized(option: &str) -> UsageError {
         return flags::unrecognized(setting);
     }
     let name = option.split('=').next().unwrap_or(option);
-    let hint = match spelling::closest(name, help::option_names()) {
+    let hint = match suggestion::closest(name, help::option_names()) {
         Some(known) if known == name => format!("`rjvm --help` and `rjvm -X` show how {known} is written"),
         Some(known) => format!("did you mean {known}?"),
         None => "`rjvm --help` lists the options; those for the program go after its class or jar".to_owned(),

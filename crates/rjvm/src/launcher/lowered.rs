@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use classfile::{Bci, mutf8};
-use inspect::escape::terminal;
 use interpreter::{Line, Listener};
 use runtime::{Code, Method, Start, Tier};
+use spelling::escape::terminal;
 use tracer::Filter;
 
 use crate::console::{Stream, print};
@@ -63,7 +63,7 @@ fn new_instructions(code: &Code, shown: Option<(u16, Bci)>, (scope, bci): (u16, 
     let depth = std::iter::successors(code.scope_at(scope).caller, |&(caller, _)| code.scope_at(caller).caller).count();
     let owner = if scope == 0 { String::new() } else { format!("{} ", code.scope_at(scope).method.short_name()) };
     let spell = |(at, opcode, instruction)| {
-        let operands = inspect::operands_text(body.constants.pool(), opcode, &instruction);
+        let operands = spelling::operands_text(body.constants.pool(), opcode, &instruction);
         let text = format!("  {}{owner}{at}: {opcode} {operands}", " ".repeat(depth));
         text.trim_end().chars().take(BYTECODE_WIDTH).collect()
     };

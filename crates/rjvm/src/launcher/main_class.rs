@@ -2,10 +2,10 @@
 
 use std::ffi::OsStr;
 use std::path::Path;
-use std::sync::Mutex;
 
 use classfile::{dotted, internal_form, mutf8};
 use classloader::{ClassPath, Jar};
+use parking_lot::Mutex;
 use runtime::{Class, KnownMethod, Loader, Result, Thread, vm};
 
 use super::main_method::Main;
@@ -30,12 +30,12 @@ pub fn system_loader(thread: &Thread) -> Result<&'static Loader> {
 
 /// The `main` that starts `program`.
 pub fn find_main(thread: &Thread, program: &Program) -> std::result::Result<Main, Failed> {
-    let name = ClassName::of(thread, program)?;
+    let name = MainClassName::of(thread, program)?;
     if let Some(main) = name.try_quickly(thread, |class| Main::if_ordinary(thread, class)) {
         return Ok(main);
     }
-    let (class, shape) = name.with_hints(|| standard_launcher::check_and_load_main(thread, program))?;
-    Ok(Main::with_shape(thread, class, shape)?)
+    let (class, kind) = name.with_hints(|| standard_launcher::check_and_load_main(thread, program))?;
+    Ok(Main::with_kind(thread, class, kind)?)
 }
 
 /// The main class of `program`, which need not have a `main`.
@@ -45,7 +45,7 @@ pub fn load(thread: &Thread, program: &Program) -> std::result::Result<&'static 
             format!("Error: --method needs a compiled class\nhint: first run javac -d out {}", file.display());
         return Err(Failed::Refused(message));
     }
-    let name = ClassName::of(thread, program)?;
+    let name = MainClassName::of(thread, program)?;
     let quick = name.try_quickly(thread, |class| Ok(Some(class)));
     Ok(quick.map_or_else(|| name.with_hints(|| standard_launcher::load_main_class(thread, program)), Ok)?)
 }
@@ -65,7 +65,7 @@ pub fn title(program: &Program) -> String {
 
 /// Follows the standard launcher's message, if that is why the process exits.
 pub fn print_hints() {
-    let Some(name) = IN_DOUBT.lock().ok().and_then(|mut name| name.take()) else { return };
+    let Some(name) = IN_DOUBT.lock().take() else { return };
     let class_path = vm().options.property("java.class.path").unwrap_or_default();
     for hint in hints::for_main_class(&name, class_path, &vm().jdk) {
         print(Stream::Stderr, format_args!("hint: {hint}\n"));
@@ -73,13 +73,14 @@ pub fn print_hints() {
 }
 
 /// What is known of the main class before it is loaded.
-struct ClassName {
+struct MainClassName {
     /// As the user or the manifest wrote it, if it is a class of the class path.
     typed: Option<String>,
+    /// Whether loading that class is all that the launcher has to do.
     is_all_that_matters: bool,
 }
 
-impl ClassName {
+impl MainClassName {
     fn of(thread: &Thread, program: &Program) -> std::result::Result<Self, Failed> {
         let (typed, is_special) = match program {
             Program::Class(name) => (Some(name.to_string_lossy().into_owned()), false),
@@ -94,14 +95,16 @@ impl ClassName {
     fn try_quickly<T>(&self, thread: &Thread, check: impl FnOnce(&'static Class) -> Result<Option<T>>) -> Option<T> {
         let name = internal_form(self.typed.as_ref().filter(|_| self.is_all_that_matters)?);
         let attempt = || system_loader(thread)?.load(thread, &mutf8::encode(&name))?.map_or(Ok(None), check);
-        attempt().inspect_err(|_| _ = thread.take_exception()).ok()?
+        attempt().unwrap_or_else(|_| {
+            thread.take_exception();
+            None
+        })
     }
 
     fn with_hints<T>(&self, may_exit: impl FnOnce() -> T) -> T {
-        let doubt = |name| _ = IN_DOUBT.lock().map(|mut in_doubt| *in_doubt = name);
-        doubt(self.typed.clone());
+        IN_DOUBT.lock().clone_from(&self.typed);
         let result = may_exit();
-        doubt(None);
+        *IN_DOUBT.lock() = None;
         result
     }
 }

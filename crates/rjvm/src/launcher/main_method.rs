@@ -12,7 +12,7 @@ const WITH_ARGUMENTS: &str = "([Ljava/lang/String;)V";
 const WITHOUT_ARGUMENTS: &str = "()V";
 
 /// Which of the four kinds of `main` a class has.
-pub struct Shape {
+pub struct MainKind {
     pub is_static: bool,
     pub takes_arguments: bool,
 }
@@ -34,17 +34,17 @@ impl Main {
         }
         // `java` finds `main` by reflection, so it fails here if verification does or a signature's class is missing.
         class.link(thread)?;
-        let seen =
-            class.methods.iter().filter(|method| classic.is_none() || method.flags.contains(AccessFlags::PUBLIC));
-        seen.into_iter().try_for_each(|method| load_signature(thread, method))?;
+        for seen in class.methods.iter().filter(|it| classic.is_none() || it.flags.contains(AccessFlags::PUBLIC)) {
+            load_signature(thread, seen)?;
+        }
         Ok(Some(Self { class, method }))
     }
 
     /// The `main` that the standard launcher has chosen.
-    pub fn with_shape(thread: &Thread, class: &'static Class, shape: Shape) -> Result<Self> {
-        let descriptor = if shape.takes_arguments { WITH_ARGUMENTS } else { WITHOUT_ARGUMENTS };
+    pub fn with_kind(thread: &Thread, class: &'static Class, kind: MainKind) -> Result<Self> {
+        let descriptor = if kind.takes_arguments { WITH_ARGUMENTS } else { WITHOUT_ARGUMENTS };
         let mut declared = supertypes(class).filter_map(|owner| owner.declared_method("main", descriptor));
-        let method = declared.find(|method| method.is_static() == shape.is_static);
+        let method = declared.find(|method| method.is_static() == kind.is_static);
         Ok(Self { class, method: method.ok_or_else(|| thread.throw(exceptions::NO_SUCH_METHOD, "main"))? })
     }
 
@@ -66,7 +66,10 @@ pub fn supertypes(class: &'static Class) -> impl Iterator<Item = &'static Class>
 /// Initialises `class` and, unless `method` is static, makes an instance with the no-argument constructor.
 pub fn receiver(thread: &Thread, class: &'static Class, method: &Method) -> Result<Option<Value>> {
     class.initialize(thread)?;
-    (!method.is_static()).then(|| Ok(thread.construct(class, WITHOUT_ARGUMENTS, &[])?.into())).transpose()
+    if method.is_static() {
+        return Ok(None);
+    }
+    Ok(Some(thread.construct(class, WITHOUT_ARGUMENTS, &[])?.into()))
 }
 
 /// Whether [`receiver`] can make an instance.

@@ -8,7 +8,7 @@ use runtime::{Class, KnownField, KnownMethod, Method, Result, Thread, Value, vm}
 use super::Failed;
 use super::main_method::{default_constructor, receiver, string_array, supertypes};
 use super::standard_launcher::argument_string;
-use crate::{hints, spelling};
+use crate::{hints, suggestion};
 
 static OUT: KnownField = KnownField::new("java/lang/System", "out");
 static PRINT_LINE: KnownMethod = KnownMethod::new("java/io/PrintStream", "println", "(Ljava/lang/String;)V");
@@ -84,7 +84,7 @@ fn choose<'a>(
         return Err(format!("Error: the arguments do not fit {selector} of {class}{reasons}"));
     }
     let own = || class.methods.iter().filter(is_written);
-    let hint = match spelling::closest(selector, own().filter_map(|method| str::from_utf8(method.name).ok())) {
+    let hint = match suggestion::closest(selector, own().filter_map(|method| str::from_utf8(method.name).ok())) {
         Some(name) => format!("did you mean {}?", name.escape_debug()),
         None => own().fold("its methods are:".to_owned(), |list, method| list + "\n    " + &declaration(method)),
     };

@@ -18,7 +18,7 @@ use runtime::{Observer, Options, Thread, Thrown, exceptions, vm};
 use tracer::Session;
 
 use crate::command_line::{Action, CommandLine, Program};
-use crate::console::{Stream, fail, print};
+use crate::console::{fail, print};
 use crate::{crash, help};
 
 /// Stack for Rust and C code, on top of `-Xss`.
@@ -77,7 +77,9 @@ pub fn launch(mut command: CommandLine, jdk: Jdk) -> Result<Infallible, Box<dyn 
     bridge::exit::on_exit(steps::write_counts);
     bridge::exit::on_exit(|status| {
         main_class::print_hints();
-        SESSION.get().inspect(|session| session.finish(status));
+        if let Some(session) = SESSION.get() {
+            session.finish(status);
+        }
     });
     os::process::tune_allocator();
     // The size of the first thread's stack is not ours to choose.
@@ -134,7 +136,9 @@ fn run(thread: &Thread, command: &CommandLine) -> Result<(), Failed> {
         standard_launcher::show_settings(thread, option)?;
     }
     let version = if let Action::Version(stream) = command.action { Some(stream) } else { command.show_version };
-    version.inspect(|&stream: &Stream| print(stream, help::version(&vm().jdk, stream)));
+    if let Some(stream) = version {
+        print(stream, help::version(&vm().jdk, stream));
+    }
     match &command.action {
         Action::Run(program, arguments) => match &command.method {
             Some(name) => method_call::run(thread, main_class::load(thread, program)?, name, arguments)?,

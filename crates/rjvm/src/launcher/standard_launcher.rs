@@ -7,13 +7,25 @@ use std::os::unix::ffi::OsStrExt;
 use classloader::{Change, Jdk};
 use runtime::{Class, KnownClass, Object, Result, Thread, Value, exceptions, vm};
 
-use super::main_method::Shape;
+use super::main_method::MainKind;
 use crate::command_line::Program;
 
 static HELPER: KnownClass = KnownClass::new("sun/launcher/LauncherHelper");
 
 /// The first argument of most of its methods: whether messages go to stderr.
 const TO_STDERR: Value = Value::Int(1);
+
+/// The bits of its field `mainType`, before JDK 25.
+const MAIN_WITHOUT_ARGUMENTS: i32 = 1;
+const INSTANCE_MAIN: i32 = 2;
+
+/// Its constants `LM_CLASS` and so on.
+enum LaunchMode {
+    Class = 1,
+    Jar,
+    Module,
+    Source,
+}
 
 /// The module and class that compile and run a source file.
 pub fn source_launcher(jdk: &Jdk) -> &'static str {
@@ -24,17 +36,20 @@ pub fn source_launcher(jdk: &Jdk) -> &'static str {
 }
 
 /// Loads the main class, applies a jar's manifest, and chooses `main`.
-pub fn check_and_load_main(thread: &Thread, program: &Program) -> Result<(&'static Class, Shape)> {
+pub fn check_and_load_main(thread: &Thread, program: &Program) -> Result<(&'static Class, MainKind)> {
     let [mode, name] = mode_and_name(thread, program)?;
     let class = class_of(call(thread, "checkAndLoadMain", &[TO_STDERR, mode, name])?);
     let helper = HELPER.get(thread)?;
     let statics = helper.mirror(thread)?;
     let field = |name| helper.field_named(name).map_or(0, |field| statics.get_field(thread, field).int());
-    let shape = match vm().jdk.has(Change::NewLauncher) {
-        false => Shape { is_static: field("mainType") & 2 == 0, takes_arguments: field("mainType") & 1 == 0 },
-        true => Shape { is_static: field("isStaticMain") != 0, takes_arguments: field("noArgMain") == 0 },
+    let kind = match vm().jdk.has(Change::NewLauncher) {
+        false => MainKind {
+            is_static: field("mainType") & INSTANCE_MAIN == 0,
+            takes_arguments: field("mainType") & MAIN_WITHOUT_ARGUMENTS == 0,
+        },
+        true => MainKind { is_static: field("isStaticMain") != 0, takes_arguments: field("noArgMain") == 0 },
     };
-    Ok((class, shape))
+    Ok((class, kind))
 }
 
 /// The same without asking for a `main`.
@@ -77,13 +92,13 @@ pub fn argument_string(thread: &Thread, word: &OsStr) -> Result<Option<Object>> 
 }
 
 fn mode_and_name(thread: &Thread, program: &Program) -> Result<[Value; 2]> {
-    let (mode, name): (i32, &OsStr) = match program {
-        Program::Class(name) => (1, name),
-        Program::Jar(name) => (2, name),
-        Program::Module(name) => (3, name),
-        Program::Source(_) => (4, source_launcher(&vm().jdk).as_ref()),
+    let (mode, name): (_, &OsStr) = match program {
+        Program::Class(name) => (LaunchMode::Class, name),
+        Program::Jar(name) => (LaunchMode::Jar, name),
+        Program::Module(name) => (LaunchMode::Module, name),
+        Program::Source(_) => (LaunchMode::Source, source_launcher(&vm().jdk).as_ref()),
     };
-    Ok([mode.into(), argument_string(thread, name)?.into()])
+    Ok([(mode as i32).into(), argument_string(thread, name)?.into()])
 }
 
 fn class_of(mirror: Value) -> &'static Class {

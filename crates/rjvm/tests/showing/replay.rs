@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use testkit::{Browser, Outcome, Run, TempDir, tempdir};
+use testkit::{Browser, ColorScheme, Outcome, Run, TempDir, tempdir};
 
 use crate::tutorial::picture_page;
 use crate::{assert_in_order, rjvm};
@@ -37,7 +37,7 @@ fn the_page_replays_a_run_in_both_directions() {
     assert_eq!((&*browser.text("#notes"), &*browser.text("#output")), ("return 4 from Tour.square", ""));
     browser.click("#source [data-visit='21']");
     assert_in_order(&browser.text("main"), &["locked Tour$Point#", "Output squared"]);
-    browser.dark(true);
+    browser.prefer(ColorScheme::Dark);
     picture_page(&mut browser, "replay-dark.png");
 
     browser.click("#source [data-visit='29']");
@@ -56,13 +56,13 @@ fn the_page_replays_a_run_in_both_directions() {
     browser.eval("new Promise(done => setInterval(() => /After all/.test(document.body.innerText) && done(1), 20))");
     assert_in_order(&browser.text("main"), &["ended with exit status 0", "squared caught 5.49755813888E11"]);
 
-    let mut background = |dark, switches| {
-        browser.dark(dark);
+    let mut background = |scheme, switches| {
+        browser.prefer(scheme);
         (0..switches).for_each(|_| browser.click("#theme"));
         browser.eval("getComputedStyle(document.body).backgroundColor")
     };
-    let (light, dark) = (background(false, 0), background(true, 0));
-    assert!(light != dark && background(true, 1) == light);
+    let (light, dark) = (background(ColorScheme::Light, 0), background(ColorScheme::Dark, 0));
+    assert!(light != dark && background(ColorScheme::Dark, 1) == light);
     assert_eq!(browser.errors(), [""; 0]);
 }
 

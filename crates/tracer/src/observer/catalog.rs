@@ -1,6 +1,6 @@
 //! What the observer remembers about the VM's objects, classes, methods and threads. It keeps none of them alive.
 
-use super::code::{Code, in_jdk};
+use super::code::{Listing, in_jdk};
 use super::names::intern;
 use crate::event::{self, Action, method_label};
 use crate::filter::Filter;
@@ -23,7 +23,7 @@ pub(crate) struct Catalog {
     /// Strings by their address and by how much of them was wanted.
     pub(super) strings: HashMap<(u32, usize), Arc<Text>>,
     classes: HashMap<usize, Arc<Shape>>,
-    methods: HashMap<usize, Option<Arc<Code>>>,
+    methods: HashMap<usize, Option<Arc<Listing>>>,
     /// Lines of the call stack, by method and offset.
     calls: HashMap<(usize, u16), Arc<str>>,
     /// The name of the last thread that was seen, after the address of its string.
@@ -79,8 +79,8 @@ impl Catalog {
         entry.1
     }
 
-    pub(super) fn code(&mut self, method: &Method, filter: &Filter) -> Option<Arc<Code>> {
-        self.methods.entry(address(method)).or_insert_with(|| Code::describe(method, filter).map(Arc::new)).clone()
+    pub(super) fn code(&mut self, method: &Method, filter: &Filter) -> Option<Arc<Listing>> {
+        self.methods.entry(address(method)).or_insert_with(|| Listing::describe(method, filter).map(Arc::new)).clone()
     }
 
     pub(super) fn shape(&mut self, class: &'static Class) -> &Arc<Shape> {

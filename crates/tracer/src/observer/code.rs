@@ -1,7 +1,7 @@
 //! Describes a method of the VM once, for all the events in it.
 
 use super::names::intern;
-use crate::event::{Instruction, Method, Place};
+use crate::event::{Instruction, Method, Origin, Place};
 use crate::filter::Filter;
 use classfile::{Attribute, Bci, mutf8};
 use hashbrown::{HashMap, HashSet};
@@ -21,15 +21,19 @@ pub(super) fn in_jdk(class: &Class) -> bool {
 }
 
 /// Whether a filter picks a method.
+pub(super) fn origin(class: &Class) -> Origin {
+    if in_jdk(class) { Origin::Jdk } else { Origin::Program }
+}
+
 impl Filter {
     /// Whether it picks a method of the running VM.
     pub fn picks_method(&self, method: &runtime::Method) -> bool {
-        self.picks(&method.class.to_string(), Some(&mutf8::to_string_lossy(method.name)), in_jdk(method.class))
+        self.picks(&method.class.to_string(), Some(&mutf8::to_string_lossy(method.name)), origin(method.class))
     }
 }
 
 /// A method's description, and what it takes to read its frames.
-pub(super) struct Code {
+pub(super) struct Listing {
     pub method: Arc<Method>,
     pub is_picked: bool,
     /// For each slot, the locals that live in it. The last one covers the whole method.
@@ -56,13 +60,15 @@ pub(super) struct Local {
 
 const EVERYWHERE: Range<u32> = 0..u32::MAX;
 
-impl Code {
+impl Listing {
     /// `None` for a method that has no bytecode.
-    pub fn describe(method: &runtime::Method, filter: &Filter) -> Option<Code> {
+    pub fn describe(method: &runtime::Method, filter: &Filter) -> Option<Listing> {
         let (body, class, pool) = (method.body()?, method.class, method.class.pool());
         let slots = locals_by_slot(method, body);
         let mut line_starts = HashMap::new();
-        body.line_numbers(pool).for_each(|entry| _ = line_starts.try_insert(entry.start, entry.line));
+        for entry in body.line_numbers(pool) {
+            line_starts.entry(entry.start).or_insert(entry.line);
+        }
         let (mut instructions, mut line, mut decoder) = (Vec::new(), None, body.instructions());
         while let Some(Ok((bci, opcode, instruction))) = decoder.next() {
             use classfile::Instruction::{Increment, Invoke, Load, Store};
@@ -94,12 +100,12 @@ impl Code {
             class: class.to_string(),
             name: text(method.name),
             descriptor: text(method.descriptor),
-            in_jdk: in_jdk(class),
+            origin: origin(class),
             module: class.module.name().map(str::to_owned),
             source_file: class.source_file().map(text),
             instructions,
         };
-        Some(Code { method: Arc::new(description), is_picked: filter.picks_method(method), slots, layouts })
+        Some(Listing { method: Arc::new(description), is_picked: filter.picks_method(method), slots, layouts })
     }
 
     pub fn place(&self, bci: Bci) -> Place {

@@ -16,13 +16,13 @@ use crate::stepper::{Position, Release, Stepper};
 use crate::value::Value;
 use catalog::{Progress, address};
 use classfile::Bci;
-use code::{Code, in_jdk};
+use code::{Listing, in_jdk, origin};
 use reader::{Reach, Reader};
 use runtime::{Class, Frame, Method, Object, Observer, Thread};
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use streams::Transfer;
+use streams::StreamUse;
 
 impl Observer for Session {
     fn observes(&self, method: &'static Method) -> bool {
@@ -73,7 +73,7 @@ impl Observer for Session {
         }
         if self.is_collecting()
             && !class.is_hidden
-            && self.filter.picks(&name, None, in_jdk(class))
+            && self.filter.picks(&name, None, origin(class))
             && let Some(thread) = self.read(thread, &Reach::TRACE, |reader| reader.catalog.thread(thread))
         {
             self.has_picked.store(true, Relaxed);
@@ -95,18 +95,28 @@ impl Session {
     }
 
     fn collect(&self, event: &Event) {
-        self.trace.iter().for_each(|trace| trace.write(event));
+        if let Some(trace) = &self.trace {
+            trace.write(event);
+        }
         if let Some(recorder) = self.active_recorder().filter(|_| !matches!(event.action, Action::Instruction(_))) {
             recorder.note(event);
         }
     }
 
-    fn notice(&self, transfer: Option<Transfer>) {
+    fn notice(&self, transfer: Option<StreamUse>) {
         match transfer {
-            Some(Transfer::Read) => self.stepper.iter().for_each(|stepper| stepper.program_reads()),
-            Some(Transfer::Write(bytes)) => {
-                self.stepper.iter().for_each(|stepper| stepper.program_wrote(&bytes));
-                self.active_recorder().iter().for_each(|recorder| recorder.program_wrote(&bytes));
+            Some(StreamUse::Read) => {
+                if let Some(stepper) = &self.stepper {
+                    stepper.program_reads();
+                }
+            }
+            Some(StreamUse::Write(bytes)) => {
+                if let Some(stepper) = &self.stepper {
+                    stepper.program_wrote(&bytes);
+                }
+                if let Some(recorder) = self.active_recorder() {
+                    recorder.program_wrote(&bytes);
+                }
             }
             None => {}
         }
@@ -122,7 +132,7 @@ impl Session {
     /// Does `work` if anyone wants to know about this frame. Under the stepper, mostly nobody does.
     #[inline]
     fn visit(&self, thread: &Thread, frame: Frame, work: impl FnOnce(&Visit)) {
-        let stepper = self.stepper.as_deref().filter(|stepper| stepper.watches(in_jdk(frame.method().class)));
+        let stepper = self.stepper.as_deref().filter(|stepper| stepper.watches(origin(frame.method().class)));
         let is_collecting = self.is_collecting();
         if stepper.is_none() && !is_collecting {
             return;
@@ -141,7 +151,7 @@ struct Visit<'a> {
     thread: &'a Thread,
     java_thread: event::Thread,
     frame: Frame,
-    code: Arc<Code>,
+    code: Arc<Listing>,
     /// Whether the trace or the recorder wants it.
     is_traced: bool,
     /// The stepper, if it could stop here.
@@ -169,7 +179,7 @@ impl Visit<'_> {
 
     /// Whether the stepper mentions what happens here at its next stop.
     fn is_noted(&self) -> bool {
-        let stepper = self.stepper.filter(|_| !self.code.method.in_jdk);
+        let stepper = self.stepper.filter(|_| !self.code.method.in_jdk());
         stepper.and_then(|it| it.depth_of_move(self.java_thread.id)).is_some_and(|from| self.stack_depth() <= from + 1)
     }
 
@@ -188,7 +198,11 @@ impl Visit<'_> {
         if self.is_traced {
             self.session.collect(&event);
         }
-        self.stepper.iter().filter(|_| self.is_noted()).for_each(|stepper| stepper.note(&event));
+        if let Some(stepper) = self.stepper
+            && self.is_noted()
+        {
+            stepper.note(&event);
+        }
     }
 
     fn enter(&self) {
@@ -204,8 +218,11 @@ impl Visit<'_> {
                 };
                 object.map(|object| reader.object(object))
             };
-            let monitor =
-                method.is_synchronized().then(|| self.session.read(self.thread, &Reach::TRACE, read_monitor)).flatten();
+            let monitor = if method.is_synchronized() {
+                self.session.read(self.thread, &Reach::TRACE, read_monitor)
+            } else {
+                None
+            };
             self.progress(|progress| {
                 progress.pending = monitor.clone().map(Action::Lock);
                 progress.methods.push((address(method), monitor));
@@ -217,7 +234,9 @@ impl Visit<'_> {
         // The method may have been entered before the trace began.
         let is_this = |method: &(usize, _)| method.0 == address(self.frame.method());
         let monitor = self.progress(|progress| progress.methods.last().filter(|method| is_this(method))?.1.clone());
-        monitor.into_iter().for_each(|monitor| self.announce(Action::Unlock(monitor)));
+        if let Some(monitor) = monitor {
+            self.announce(Action::Unlock(monitor));
+        }
         self.progress(|progress| progress.methods.pop_if(|method| is_this(method)));
         self.report(read);
         let is_foreign = |method: &Method| in_jdk(method.class) || method.is_hidden();
@@ -232,7 +251,9 @@ impl Visit<'_> {
         let op = self.code.place(self.frame.bci()).instruction().op;
         if self.is_traced {
             let (pending, depth) = self.progress(|progress| (progress.pending.take(), progress.methods.len()));
-            pending.into_iter().for_each(|action| self.announce(action));
+            if let Some(action) = pending {
+                self.announce(action);
+            }
             if let Some(trace) = &self.session.trace {
                 let frame = self.session.read(self.thread, &Reach::TRACE, |it| it.frame(self.frame, &self.code, None));
                 trace.write(&Event { thread: self.java_thread.clone(), depth, action: Action::Instruction(frame) });
@@ -260,7 +281,7 @@ impl Visit<'_> {
 
     /// Waits here for as long as the stepper wants.
     fn offer_to_stepper(&self, exception: Option<Object>) {
-        let Some(stepper) = self.stepper.filter(|_| exception.is_none() || !self.code.method.in_jdk) else { return };
+        let Some(stepper) = self.stepper.filter(|_| exception.is_none() || !self.code.method.in_jdk()) else { return };
         let place = self.code.place(self.frame.bci());
         // Counting takes a walk, and only the thread that is being stepped is stopped by its depth.
         let depth = stepper.depth_of_move(self.java_thread.id).map_or(0, |_| self.stack_depth());
@@ -268,7 +289,9 @@ impl Visit<'_> {
         let classes = exception.into_iter().flat_map(|exception| exception.class().superclasses());
         let thrown: Vec<_> = classes.map(|class| class.to_string().into()).collect();
         while stepper.must_wait(position, &thrown) {
-            self.session.trace.iter().for_each(|trace| trace.flush());
+            if let Some(trace) = &self.session.trace {
+                trace.flush();
+            }
             let step = self.step(&Reach::STEPPER, self.stack_depth(), exception);
             if self.thread.blocking(|| stepper.hold(step, &thrown)) == Release::Run {
                 break;

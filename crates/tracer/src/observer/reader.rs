@@ -1,7 +1,7 @@
 //! Copies frames and objects out of the VM. It runs no Java code and allocates no Java object.
 
 use super::catalog::{Catalog, type_name};
-use super::code::{Code, in_jdk};
+use super::code::{Listing, in_jdk};
 use super::names::intern;
 use crate::event::{self, Frame, Variable};
 use crate::step::{Contents, Step};
@@ -128,7 +128,7 @@ impl Reader<'_> {
     }
 
     /// The arguments of a frame that has just been entered.
-    pub fn arguments(&mut self, frame: runtime::Frame, code: &Code) -> Vec<Variable> {
+    pub fn arguments(&mut self, frame: runtime::Frame, code: &Listing) -> Vec<Variable> {
         let argument = |(slot, kind)| {
             let local = code.local(slot, Bci(0))?;
             Some(Variable { name: local.name, value: self.slot(frame, slot, kind, local.tag) })
@@ -137,7 +137,7 @@ impl Reader<'_> {
     }
 
     /// A frame before an instruction, or with the exception that is being thrown there in place of its operands.
-    pub fn frame(&mut self, frame: runtime::Frame, code: &Code, exception: Option<Object>) -> Frame {
+    pub fn frame(&mut self, frame: runtime::Frame, code: &Listing, exception: Option<Object>) -> Frame {
         let place = code.place(frame.bci());
         let layout = code.layout(frame, place.index);
         let local = |&(slot, kind, name, tag)| Variable { name, value: self.typed_slot(frame, slot, kind, tag) };
@@ -158,11 +158,13 @@ impl Reader<'_> {
         let mut running = self.thread.activations().filter(|activation| !activation.method.is_hidden());
         let mut calls: Vec<_> = running.by_ref().take(self.reach.calls).map(|each| self.catalog.call(each)).collect();
         calls.extend(running.next().map(|_| "...".into()));
-        let (statics, objects) = (statics.unwrap_or_default(), self.open_objects(in_jdk(class)));
+        let (statics, objects) = (statics.unwrap_or_default(), self.open_objects(class));
         Step { thread, frame, depth, calls, monitors, statics, objects, notes: Vec::new(), output_length: 0 }
     }
 
-    fn open_objects(&mut self, opens_machinery: bool) -> BTreeMap<u64, Arc<Contents>> {
+    /// The contents of the objects near a frame of `running`. Only a frame of the JDK has its machinery opened.
+    fn open_objects(&mut self, running: &Class) -> BTreeMap<u64, Arc<Contents>> {
+        let opens_machinery = in_jdk(running);
         let (mut objects, mut seen) = (BTreeMap::new(), HashSet::new());
         while objects.len() < self.reach.objects
             && let Some(object) = self.unopened.pop_front()

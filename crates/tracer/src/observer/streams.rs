@@ -3,7 +3,7 @@
 
 use runtime::{Frame, Method, Object, Thread};
 
-pub(super) enum Transfer {
+pub(super) enum StreamUse {
     Read,
     Write(Vec<u8>),
 }
@@ -17,13 +17,13 @@ pub(super) fn transfers(method: &Method) -> bool {
 }
 
 /// What a frame of such a method is about to do to a standard stream.
-pub(super) fn transfer(thread: &Thread, frame: Frame) -> Option<Transfer> {
+pub(super) fn transfer(thread: &Thread, frame: Frame) -> Option<StreamUse> {
     let method = frame.method();
     let field = |object: Object, class: &runtime::Class| Some(object.get_field(thread, class.field_named("fd")?));
     let descriptor = field(frame.reference(thread, 0)?, method.class)?.object()?;
     let int = |slot| frame.bits(slot) as u32 as usize;
     let bytes = match (field(descriptor, descriptor.class())?.int(), method.name, method.descriptor) {
-        (0, b"read", _) => return Some(Transfer::Read),
+        (0, b"read", _) => return Some(StreamUse::Read),
         (1 | 2, b"write", b"(I)V") => vec![int(1) as u8],
         (1 | 2, b"write", b"([B)V") => frame.reference(thread, 1)?.with_bytes(|bytes| bytes.to_vec()),
         (1 | 2, b"write", b"([BII)V") => {
@@ -32,5 +32,5 @@ pub(super) fn transfer(thread: &Thread, frame: Frame) -> Option<Transfer> {
         }
         _ => return None,
     };
-    Some(Transfer::Write(bytes))
+    Some(StreamUse::Write(bytes))
 }

@@ -1,6 +1,6 @@
 //! Breakpoints: how they are written, and what they match.
 
-use crate::event::Place;
+use crate::event::{Origin, Place};
 use crate::filter::Filter;
 use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
@@ -45,7 +45,7 @@ impl Breakpoint {
                     (name.to_owned(), Spot::Line(line.parse().map_err(|_| not_understood())?))
                 }
                 _ if word.starts_with(|first: char| first.is_ascii_digit()) => {
-                    let file = method.source_file.as_ref().filter(|_| !method.in_jdk).unwrap_or(&method.class);
+                    let file = method.source_file.as_ref().filter(|_| !method.in_jdk()).unwrap_or(&method.class);
                     (file.clone(), Spot::Line(word.parse().map_err(|_| not_understood())?))
                 }
                 _ => (word.to_owned(), Spot::Entry),
@@ -69,20 +69,23 @@ impl Breakpoint {
             Spot::Exception => false,
         };
         is_at_spot
-            && method.in_jdk == self.is_in_jdk()
+            && method.in_jdk() == self.is_in_jdk()
             && (method.source_file.as_ref() == Some(&self.name)
-                || self.filter.picks(&method.class, Some(&method.name), method.in_jdk))
+                || self.filter.picks(&method.class, Some(&method.name), method.origin))
     }
 
     /// The line that it is on, if it is a line of the source file of `place`.
     pub fn line_near(&self, place: &Place) -> Option<u16> {
         let is_near = [Some(&place.method.class), place.method.source_file.as_ref()].contains(&Some(&self.name));
-        if let (Spot::Line(line), true) = (self.spot, is_near) { Some(line) } else { None }
+        match self.spot {
+            Spot::Line(line) if is_near => Some(line),
+            _ => None,
+        }
     }
 
     /// Whether it stops at an exception that has this class and these superclasses.
     pub fn catches(&self, classes: &[Arc<str>]) -> bool {
-        self.spot == Spot::Exception && classes.iter().any(|class| self.filter.picks(class, None, false))
+        self.spot == Spot::Exception && classes.iter().any(|class| self.filter.picks(class, None, Origin::Program))
     }
 }
 

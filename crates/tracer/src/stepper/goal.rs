@@ -45,7 +45,7 @@ impl Goal {
         let method = &position.place.method;
         match self {
             Goal::Reached | Goal::Never => false,
-            Goal::Program(name) => !method.in_jdk && name.as_ref().is_none_or(|name| *name == method.name),
+            Goal::Program(name) => !method.in_jdk() && name.as_ref().is_none_or(|name| *name == method.name),
             Goal::Thread(thread) => *thread == position.thread,
             Goal::Move(Move { motion, from, .. }) => motion.ends_at(from, position),
         }
@@ -55,14 +55,14 @@ impl Goal {
 impl Motion {
     /// Whether a move that starts at `from` can end in the JDK's code.
     pub fn shows_jdk(self, from: &Step) -> bool {
-        self == Motion::Into || (self != Motion::Continue && from.frame.place.method.in_jdk)
+        self == Motion::Into || (self != Motion::Continue && from.frame.place.method.in_jdk())
     }
 
     pub fn ends_at(self, from: &Step, to: Position) -> bool {
         let start = &from.frame.place;
         // The JDK also runs to load classes and link call sites. Only the method that was called is of interest.
         let is_callee = || start.instruction().callee.as_ref() == Some(&to.place.method.name);
-        let is_shown = !to.place.method.in_jdk || (self.shows_jdk(from) && (to.depth <= from.depth || is_callee()));
+        let is_shown = !to.place.method.in_jdk() || (self.shows_jdk(from) && (to.depth <= from.depth || is_callee()));
         let is_other_line = || {
             let line = to.place.instruction().line;
             line.is_none() || line != start.instruction().line || to.place.index <= start.index

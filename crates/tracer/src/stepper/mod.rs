@@ -17,7 +17,7 @@ mod view;
 pub(crate) use goal::Position;
 pub use view::restore_terminal;
 
-use crate::event::{Action, Event};
+use crate::event::{Action, Event, Origin};
 use crate::sources::Sources;
 use crate::step::Step;
 use command::Motion;
@@ -32,7 +32,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 /// How long the other threads are kept waiting for the one that is stepped.
-const PATIENCE: Duration = Duration::from_millis(300);
+const HOLD_TIMEOUT: Duration = Duration::from_millis(300);
 
 pub(crate) struct Stepper {
     state: Mutex<State>,
@@ -108,8 +108,11 @@ impl Stepper {
     }
 
     /// Whether an instruction of such a method could be a reason to wait.
-    pub fn watches(&self, in_jdk: bool) -> bool {
-        if in_jdk { self.watches_jdk.load(Relaxed) } else { self.watches_program.load(Relaxed) }
+    pub fn watches(&self, origin: Origin) -> bool {
+        match origin {
+            Origin::Program => self.watches_program.load(Relaxed),
+            Origin::Jdk => self.watches_jdk.load(Relaxed),
+        }
     }
 
     /// Whether a thread that is at `position` must be [held](Stepper::hold). `thrown` names the class and the
@@ -136,7 +139,9 @@ impl Stepper {
             let stop = if was_shown && !is_chosen { None } else { stop_at(&state, position, thrown) };
             if waits_for_others(&state, position) {
                 match state.goal {
-                    Goal::Move(Move { started, .. }) => _ = self.changed.wait_until(&mut state, started + PATIENCE),
+                    Goal::Move(Move { started, .. }) => {
+                        self.changed.wait_until(&mut state, started + HOLD_TIMEOUT);
+                    }
                     _ => self.changed.wait(&mut state),
                 }
                 has_waited = true;
@@ -144,7 +149,7 @@ impl Stepper {
                 if has_waited {
                     break Release::CopyAgain;
                 }
-                arrive(&mut state, Step::clone(&step), stop, !thrown.is_empty());
+                arrive(&mut state, Step::clone(&step), stop, thrown);
                 self.publish(&state);
                 was_shown = true;
             } else {
@@ -167,7 +172,11 @@ impl Stepper {
 
     /// Tells that a thread has returned from the last of the program's methods, so that a move has no end in it.
     pub fn left_program(&self, thread: u64) {
-        self.update(|state| depth_of_move(&state.goal, thread).map(|_| state.interrupt()));
+        self.update(|state| {
+            if depth_of_move(&state.goal, thread).is_some() {
+                state.interrupt();
+            }
+        });
     }
 
     pub fn program_wrote(&self, bytes: &[u8]) {
@@ -245,22 +254,24 @@ fn stop_at(state: &State, position: Position, thrown: &[Arc<str>]) -> Option<Sto
 /// Whether a thread must stand still because the user or another thread has the floor.
 fn waits_for_others(state: &State, position: Position) -> bool {
     // A thread that is stopped inside the JDK could hold a lock that the stepped one needs.
-    let may_be_stopped = !position.place.method.in_jdk || state.held.contains_key(&position.thread);
+    let may_be_stopped = !position.place.method.in_jdk() || state.held.contains_key(&position.thread);
     may_be_stopped
         && match &state.goal {
             Goal::Reached => true,
             Goal::Thread(thread) => *thread != position.thread,
             Goal::Move(Move { motion, from, started, .. }) => {
-                *motion != Motion::Continue && from.thread.id != position.thread && started.elapsed() < PATIENCE
+                *motion != Motion::Continue && from.thread.id != position.thread && started.elapsed() < HOLD_TIMEOUT
             }
             Goal::Program(_) | Goal::Never => false,
         }
 }
 
 /// Shows a step, and stops there unless the move is to be repeated.
-fn arrive(state: &mut State, mut step: Step, stop: Stop, is_throw: bool) {
+fn arrive(state: &mut State, mut step: Step, stop: Stop, thrown: &[Arc<str>]) {
     step.notes = state.notes.take(step.thread.id);
-    if let (true, Some(exception)) = (is_throw, step.frame.stack.last()) {
+    if !thrown.is_empty()
+        && let Some(exception) = step.frame.stack.last()
+    {
         step.notes = vec![Action::Throw(step.frame.place.clone(), exception.clone()).to_string()];
         state.last_throw = Some((exception.clone(), step.depth));
     }

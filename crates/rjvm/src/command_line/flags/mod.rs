@@ -16,7 +16,7 @@ use runtime::LogTopic;
 use super::UsageError;
 use super::settings::{Settings, Verification};
 use super::words::split_assignment;
-use crate::spelling;
+use crate::suggestion;
 
 /// In this list and the next, a flag that takes a value ends with `=`.
 const HONOURED: &str = "ActiveProcessorCount= AggressiveHeap AutoBoxCacheMax= BackgroundCompilation BytecodeVerificationLocal \
@@ -167,7 +167,7 @@ pub fn finish(settings: &mut Settings) {
 /// The error for a `setting` whose flag does not exist.
 pub fn unrecognized(setting: &str) -> UsageError {
     let error = UsageError::vm(format!("Unrecognized VM option '{}'", setting.trim_start_matches(['+', '-'])));
-    let closest = spelling::closest(name_and_value(setting).0, Flag::all().map(|flag| flag.name));
+    let closest = suggestion::closest(name_and_value(setting).0, Flag::all().map(|flag| flag.name));
     match Flag::all().find(|flag| Some(flag.name) == closest) {
         Some(flag) => error.with_hint(format!("did you mean {}?", flag.spelled_out())),
         None => error,

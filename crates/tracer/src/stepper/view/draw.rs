@@ -44,7 +44,7 @@ impl View<'_> {
         if let Ok(lines @ [_, _, ..]) = self.answer.as_deref() {
             draw_popup(lines, screen);
         }
-        if !crate::text::wants_colour() {
+        if !spelling::wants_color() {
             screen.set_style(screen.area, Style::new().fg(Color::Reset).bg(Color::Reset));
         }
     }

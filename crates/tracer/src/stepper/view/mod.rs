@@ -55,7 +55,7 @@ pub(super) fn run(stepper: &Stepper, sources: &Sources, keyboard: File) -> io::R
     let mut keys = VecDeque::new();
     loop {
         // Most moves end at once. Waiting for that keeps fast typing in step, and the screen from flickering.
-        let state = stepper.settle(if keys.is_empty() { REFRESH } else { 2 * super::PATIENCE });
+        let state = stepper.settle(if keys.is_empty() { REFRESH } else { 2 * super::HOLD_TIMEOUT });
         if matches!(state.status(), Status::Ended(status) if SIGNALLED.contains(&status)) {
             return Ok(Leaving::LetRun);
         }
@@ -132,17 +132,22 @@ impl<'a> View<'a> {
     }
 
     fn edit(&mut self, key: Key) -> Option<Command> {
-        match (key, self.types_input) {
-            (Key::Char('\n'), true) => return self.typed.take().map(Command::Input),
-            (Key::Char('\n'), false) => {
+        match key {
+            Key::Char('\n') if self.types_input => return self.typed.take().map(Command::Input),
+            Key::Char('\n') => {
                 let line = self.typed.take().filter(|line| !line.trim().is_empty())?;
-                return line.parse().map_err(|error| self.answer = Err(error)).ok();
+                match line.parse() {
+                    Ok(command) => return Some(command),
+                    Err(error) => self.answer = Err(error),
+                }
             }
-            (Key::Ctrl('d'), true) => return self.typed.take().and(Some(Command::EndInput)),
-            (Key::Ctrl('c'), true) => return Some(Command::Quit),
-            (Key::Esc | Key::Ctrl('c'), false) => self.typed = None,
-            (Key::Backspace | Key::Ctrl('h'), _) => _ = self.typed.as_mut()?.pop(),
-            (Key::Char(character), _) => self.typed.as_mut()?.push(character),
+            Key::Ctrl('d') if self.types_input => return self.typed.take().and(Some(Command::EndInput)),
+            Key::Ctrl('c') if self.types_input => return Some(Command::Quit),
+            Key::Esc | Key::Ctrl('c') if !self.types_input => self.typed = None,
+            Key::Backspace | Key::Ctrl('h') => {
+                self.typed.as_mut()?.pop();
+            }
+            Key::Char(character) => self.typed.as_mut()?.push(character),
             _ => {}
         }
         None
@@ -200,8 +205,12 @@ impl<'a> View<'a> {
 
     fn activate(&mut self, state: &State) -> Option<Command> {
         match self.target(state) {
-            Some(Target::Object(id)) if !self.opened.remove(&id) => _ = self.opened.insert(id),
-            Some(Target::Object(_)) => {}
+            Some(Target::Object(id)) => {
+                let was_open = self.opened.remove(&id);
+                if !was_open {
+                    self.opened.insert(id);
+                }
+            }
             _ => self.answer = Err("Enter opens an object: choose one with Tab and ↑ ↓".to_owned()),
         }
         None
