@@ -38,8 +38,8 @@ impl Platform for JdkPlatform {
         invoke::make_constant(thread, class, index)
     }
 
-    fn routine(&self, _: &'static Method) -> Option<runtime::Routine> {
-        None
+    fn routine(&self, method: &'static Method) -> Option<runtime::Routine> {
+        intrinsics::find(method)
     }
 
     fn method_of_member(&self, thread: &Thread, member: Object) -> Option<&'static Method> {

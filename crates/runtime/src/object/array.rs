@@ -54,12 +54,40 @@ impl Object {
         work(unsafe { std::slice::from_raw_parts_mut(self.element_address(0).cast(), self.length()) })
     }
 
+    /// The bytes of any primitive array.
+    #[inline]
+    fn primitive_bytes(self) -> *mut [u8] {
+        assert_ne!(self.class().element_type(), Some(ElementType::Reference));
+        std::ptr::slice_from_raw_parts_mut(self.element_address(0), self.length() << self.class().element_shift())
+    }
+
     /// Lends out the bytes of any primitive array.
     #[inline]
     pub fn with_bytes<R>(self, work: impl FnOnce(&mut [u8]) -> R + Send) -> R {
-        assert_ne!(self.class().element_type(), Some(ElementType::Reference));
-        let length = self.length() << self.class().element_shift();
         // SAFETY: as in `with_elements`.
-        work(unsafe { std::slice::from_raw_parts_mut(self.element_address(0), length) })
+        work(unsafe { &mut *self.primitive_bytes() })
+    }
+
+    /// Lends out the bytes of several primitive arrays for reading. They need not be different arrays.
+    #[inline]
+    pub fn read_bytes<const N: usize, R>(arrays: [Self; N], work: impl FnOnce([&[u8]; N]) -> R + Send) -> R {
+        // SAFETY: as in `with_elements`, and all the borrows are shared.
+        work(arrays.map(|array| unsafe { &*array.primitive_bytes() }))
+    }
+
+    /// Lends out the bytes of this primitive array for writing, and those of `sources` for reading. `None` if it is
+    /// one of them.
+    #[inline]
+    pub fn write_bytes_from<const N: usize, R>(
+        self,
+        sources: [Self; N],
+        work: impl FnOnce(&mut [u8], [&[u8]; N]) -> R + Send,
+    ) -> Option<R> {
+        if sources.contains(&self) {
+            return None;
+        }
+        // SAFETY: as in `with_elements`, and no other borrow is of this array.
+        let target = unsafe { &mut *self.primitive_bytes() };
+        Some(Self::read_bytes(sources, |sources| work(target, sources)))
     }
 }
