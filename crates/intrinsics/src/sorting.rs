@@ -5,8 +5,7 @@ use std::cmp::Ordering;
 use runtime::Thread;
 
 use crate::array::{Array, Element, PIECE};
-use crate::declare::{ClassRoutines, Ignored, Outcome, require};
-use crate::strings::position;
+use crate::declare::{ClassRoutines, Ignored, Outcome};
 
 pub(crate) const ROUTINES: &[ClassRoutines] = routines! {
     "java/util/DualPivotQuicksort" {
@@ -82,11 +81,17 @@ macro_rules! float_bits {
 
 float_bits!(i32: f32, i64: f64);
 
-/// Where each NaN ends up depends on the library's own steps, so an array that has one is left to those.
 fn sort_floats<T: FloatBits>(thread: &Thread, array: Array<T>, _parallelism: i32, from: i32, to: i32) -> Outcome<()> {
-    let array = array.between(from, to)?;
-    require(array.pieces(thread, PIECE).all(|(_, piece)| piece.read(|all| position(all, T::is_nan).is_none())))?;
-    rearrange(thread, array, |all| {
+    rearrange(thread, array.between(from, to)?, |all| {
+        // Every NaN comes last, whatever its sign. Their bits show their order, so that is the library's.
+        let mut numbers = all.len();
+        for index in (0..all.len()).rev() {
+            if all[index].is_nan() {
+                numbers -= 1;
+                all.swap(index, numbers);
+            }
+        }
+        let all = &mut all[..numbers];
         all.iter_mut().for_each(|bits| *bits = bits.sort_key());
         all.sort_unstable();
         all.iter_mut().for_each(|key| *key = key.sort_key());

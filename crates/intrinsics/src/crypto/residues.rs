@@ -20,6 +20,7 @@ pub(crate) const ROUTINES: &[ClassRoutines] = routines! {
 };
 
 static FIELD: Field = Field::new("sun/security/util/math/intpoly/IntegerPolynomial$Element", "this$0");
+static ADDITIONS: Field = Field::new("sun/security/util/math/intpoly/IntegerPolynomial$Element", "numAdds");
 static MODULUS: Field = Field::new("sun/security/util/math/intpoly/IntegerPolynomial", "modulus");
 
 /// One of the library's fields.
@@ -49,6 +50,14 @@ impl PrimeField {
 
     /// The inverse of [`Self::element`], in so many bytes.
     pub fn bytes(self, thread: &Thread, mut element: Object, length: usize) -> Outcome<Vec<u8>> {
+        // JDK 17 refuses to encode a sum whose limbs have not been reduced, which multiplying does.
+        if ADDITIONS.get::<i32>(element)? != 0 {
+            const DESCRIPTOR: &str =
+                "(Lsun/security/util/math/IntegerModuloP;)Lsun/security/util/math/ImmutableIntegerModuloP;";
+            let one: Object =
+                call(thread, "get1", "()Lsun/security/util/math/ImmutableIntegerModuloP;", &[self.0.into()])?;
+            element = call(thread, "multiply", DESCRIPTOR, &[element.into(), one.into()])?;
+        }
         if self.0.class().name.ends_with(b"/MontgomeryIntegerPolynomialP256") {
             const DESCRIPTOR: &str =
                 "(Lsun/security/util/math/ImmutableIntegerModuloP;)Lsun/security/util/math/ImmutableIntegerModuloP;";
