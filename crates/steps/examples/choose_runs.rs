@@ -35,7 +35,7 @@ fn read(path: &str, names: &mut Vec<String>) -> Workload {
 
 /// `a::B<c::D>` becomes `B<D>`.
 fn without_modules(path: &str) -> String {
-    path.split_inclusive(['<', ' ']).map(|part| part.rsplit("::").next().unwrap_or(part)).collect()
+    path.split_inclusive(['<', ' ', '[']).map(|part| part.rsplit("::").next().unwrap_or(part)).collect()
 }
 
 /// Cuts a sequence into the longest chosen runs, and single steps.

@@ -67,15 +67,14 @@ pub(super) fn note_leaving(thread: &Thread, hot: &Code) {
 /// In stress mode, now and then drops the code of a method on the stack, or gives it its own bytecode as a new body.
 #[cold]
 pub(super) fn disturb(stack: Stack) {
-    /// A prime, so that it does not fall into step with a loop.
-    const NATIVE_CALLS_BETWEEN: usize = 251;
     const DEPTHS: usize = 7;
     static NATIVE_CALLS: AtomicUsize = AtomicUsize::new(0);
+    // That looks at every class, so it happens ever more rarely.
     let calls = NATIVE_CALLS.fetch_add(1, Relaxed);
-    if !calls.is_multiple_of(NATIVE_CALLS_BETWEEN) {
+    let round = (calls / 8).isqrt();
+    if calls != 8 * round * round {
         return;
     }
-    let round = calls / NATIVE_CALLS_BETWEEN;
     let Some(chosen) = stack.thread.activations().filter(|it| it.body.is_some()).nth(round % DEPTHS) else { return };
     // Codes and bodies last as long as their class, so each method is disturbed only so often.
     if chosen.method.codes().count() < 24 {

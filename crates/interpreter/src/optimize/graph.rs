@@ -153,7 +153,7 @@ pub(super) fn value_of(input: Input) -> Value {
 /// For a step that is about to be added, which then gets its own value for a result.
 pub(super) const RESULT: Output = Output::Value(Value(u32::MAX));
 
-/// For a call that returns nothing. It is never written.
+/// For a call that returns nothing.
 pub(super) const NO_RESULT: Output = Output::Keep(Slot(0));
 
 impl Graph {

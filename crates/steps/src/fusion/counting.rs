@@ -2,7 +2,7 @@
 //! `RJVM_RUNS` names: a count and then the steps' types, separated by tabs. Lines that start with `#` give the
 //! methods that most steps are spent in, which are the candidates for intrinsics.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::io::Write;
 use std::sync::{LazyLock, Mutex};
 
@@ -11,8 +11,10 @@ use runtime::{Map, Thread, Tier};
 use crate::Exit;
 
 const LONGEST: usize = 32;
-/// One sequence in so many is counted. It is a prime, so that it does not fall into step with a loop.
-const SAMPLING: u32 = 13;
+/// Steps are counted in bursts of this length, with so many times as long between them. Both are primes, so that they do
+/// not fall into step with a loop.
+const BURST: u32 = 1009;
+const PERIOD: u32 = BURST * 61;
 /// Steps that always exit, and slow paths.
 const NEVER_FUSED: [&str; 5] = ["::Stop<", "::Unexplored", "::Leave", "::Throw<", "::NewMultiArray<"];
 
@@ -26,7 +28,8 @@ struct Counts {
 static COUNTS: LazyLock<Mutex<Counts>> = LazyLock::new(Mutex::default);
 
 thread_local! {
-    static CURRENT: RefCell<(Vec<u32>, u32)> = RefCell::default();
+    static CLOCK: Cell<u32> = const { Cell::new(0) };
+    static CURRENT: RefCell<Vec<u32>> = const { RefCell::new(Vec::new()) };
 }
 
 pub(crate) fn name<S>(handler: u32) {
@@ -36,26 +39,30 @@ pub(crate) fn name<S>(handler: u32) {
 }
 
 /// Notes that the step at which `thread` stands is about to run, and how it got there.
+#[inline(always)]
 pub(crate) fn step(thread: &Thread, handler: u32, arrival: Exit) {
-    let fell_through = matches!(arrival, Exit::FellThrough);
-    CURRENT.with_borrow_mut(|(current, seen)| {
-        if !current.is_empty() && (!fell_through || current.len() == LONGEST) {
-            *seen = (*seen + 1) % SAMPLING;
-            if *seen == 0 {
-                let counts = &mut *COUNTS.lock().unwrap();
-                *counts.runs.entry_ref(&current[..]).or_default() += 1;
-                if let Some(activation) = thread.activations().next() {
-                    let (class, method) = (activation.method.class, activation.method);
-                    let key = (class.address(), method.position);
-                    counts.methods.entry(key).or_insert_with(|| (method.to_string(), 0)).1 += current.len();
-                }
+    let time = CLOCK.replace((CLOCK.get() + 1) % PERIOD);
+    if time <= BURST {
+        _ = CURRENT.try_with(|current| {
+            let current = &mut *current.borrow_mut();
+            if !matches!(arrival, Exit::FellThrough) || current.len() == LONGEST || time == BURST {
+                count(thread, current);
+                current.clear();
             }
-            current.clear();
-        }
-        if thread.frames().next().is_some_and(|frame| frame.code.tier == Tier::Hot) {
-            current.push(handler);
-        }
-    });
+            if time < BURST && thread.frames().next().is_some_and(|frame| frame.code().tier == Tier::Hot) {
+                current.push(handler);
+            }
+        });
+    }
+}
+
+fn count(thread: &Thread, run: &[u32]) {
+    let Some(activation) = thread.activations().next().filter(|_| !run.is_empty()) else { return };
+    let counts = &mut *COUNTS.lock().unwrap();
+    *counts.runs.entry_ref(run).or_default() += 1;
+    let method = activation.method;
+    counts.methods.entry((method.class.address(), method.position)).or_insert_with(|| (method.to_string(), 0)).1 +=
+        run.len();
 }
 
 /// Writes the counts, at the end of the process.

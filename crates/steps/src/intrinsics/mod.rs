@@ -109,6 +109,7 @@ pub struct Function {
     offsets: [u8; 8],
     /// What it does with memory.
     pub memory: Memory,
+    takes_receiver: bool,
     skips_receiver: bool,
 }
 
@@ -116,6 +117,11 @@ impl Function {
     /// Whether it may leave the work to the real method.
     pub fn can_decline(self) -> bool {
         self.definition.can_decline
+    }
+
+    /// Whether its first argument is a receiver, and it declines if that is null. All that can decline do.
+    pub fn declines_null_receiver(self) -> bool {
+        self.can_decline() && self.takes_receiver
     }
 
     /// A number that no other function has.
@@ -222,6 +228,7 @@ pub fn find(method: &Method) -> Option<Substitute> {
         definition,
         offsets: field_offsets(definition.fields)?,
         memory: if method.name.ends_with(b"Volatile") { Memory::Writes } else { definition.memory },
+        takes_receiver: !method.is_static() && !is_class(memory::UNSAFE),
         skips_receiver: is_class(memory::UNSAFE),
     }))
 }

@@ -237,6 +237,10 @@ impl Emitter<'_> {
         });
         if let Step::Call(call) = &mut step {
             call.frame = Slot(stop.occupancy.top + HEADER_SLOTS);
+            // The method behind a handle may return a value that this call has no use for.
+            if node.result.is_none() {
+                call.result = Output::Keep(Slot(stop.occupancy.top));
+            }
         }
 
         self.origins.note(self.out.offset(), node.origin.scope, node.origin.bci);

@@ -1,5 +1,6 @@
 //! The passes over a whole graph.
 
+mod checks;
 mod dead_code;
 mod escape;
 mod hoist;
@@ -30,5 +31,6 @@ pub(super) fn run_all(graph: &mut Graph) {
         simplify::simplify(graph);
     }
     dead_code::remove_unused(graph);
+    checks::merge_checks(graph);
     phis::find_references(graph);
 }
