@@ -29,6 +29,8 @@ public class BlankObjects {
         show("concatenate as an object", () -> "<" + object);
         show("concatenate the empty string", () -> "<" + text.getClass().getName().substring(0, 0));
         show("in a record", () -> new Holder(text).toString());
+        show("append", () -> new StringBuilder().append(text));
+        show("length", text::length);
         show("hash", text::hashCode);
         show("compare", () -> "a".equals(text));
         show("character", () -> text.charAt(0));

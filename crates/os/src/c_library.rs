@@ -1,9 +1,12 @@
 //! What only the C library offers: its dynamic linker, its allocator, its locales, and `fork`.
 
 use std::ffi::{CStr, OsStr, OsString, c_char, c_int, c_void};
+use std::fs::File;
 use std::io;
+use std::os::fd::FromRawFd;
 use std::os::unix::ffi::OsStrExt;
 use std::ptr::NonNull;
+use std::sync::Arc;
 
 use crate::c_abi::VaList;
 use crate::processor::keeping_arithmetic;
@@ -113,20 +116,33 @@ pub(crate) fn processors_in_affinity_mask() -> usize {
     mask.iter().map(|word| word.count_ones() as usize).sum::<usize>().max(1)
 }
 
-/// Closes every descriptor but the standard streams.
-///
-/// # Safety
-/// Nothing in this process owns one.
-pub unsafe fn close_inherited_files() {
-    // SAFETY: the caller's promise.
-    unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) };
+/// Closes the descriptors that the process was started with, but for the standard streams.
+pub fn close_inherited_files() {
+    let names = std::fs::read_dir("/proc/self/fd").into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let numbers: Vec<c_int> = names.filter_map(|name| name.to_str()?.parse().ok()).collect();
+    for number in numbers.into_iter().filter(|&number| number > libc::STDERR_FILENO) {
+        // SAFETY: Rust opens all its files with `FD_CLOEXEC`, so it owns none that lacks that flag.
+        unsafe {
+            if libc::fcntl(number, libc::F_GETFD) == 0 {
+                libc::close(number);
+            }
+        }
+    }
+}
+
+/// Reads through a descriptor that C code has opened and never closes. It is not closed here either.
+pub fn share_descriptor(number: u32) -> Arc<File> {
+    // SAFETY: the forgotten reference keeps the `File` from ever acting as the descriptor's owner.
+    let file = Arc::new(unsafe { File::from_raw_fd((number & i32::MAX as u32) as c_int) });
+    std::mem::forget(Arc::clone(&file));
+    file
 }
 
 /// Runs `work` in a copy of this process, which then ends, and does not wait for that.
 ///
 /// It fails if there is another thread, whose locks the copy could wait for for ever.
 pub fn run_in_copy(work: impl FnOnce()) -> io::Result<()> {
-    if std::fs::read_dir("/proc/self/task")?.count() > 1 {
+    if !crate::process::has_one_thread() {
         return Err(io::Error::other("the process has several threads"));
     }
     // SAFETY: there is one thread, and the copy runs none of the original's destructors or exit handlers.

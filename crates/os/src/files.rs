@@ -7,6 +7,8 @@ use std::path::Path;
 
 use rustix::fs::{Access, Mode, OFlags};
 
+pub use crate::c_library::share_descriptor;
+
 /// Opens a file for reading, unless it is a symbolic link. It does not wait for the writer of a pipe.
 pub fn open_plain(path: &Path) -> io::Result<File> {
     let flags = OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NOFOLLOW | OFlags::NONBLOCK;

@@ -15,6 +15,11 @@ pub use crate::c_library::{close_inherited_files, load_averages, locale_names, r
 /// A path to the running executable, even if it has been replaced since.
 pub const EXECUTABLE: &str = "/proc/self/exe";
 
+/// Whether the calling thread is the only one.
+pub fn has_one_thread() -> bool {
+    std::fs::read_dir("/proc/self/task").is_ok_and(|threads| threads.count() == 1)
+}
+
 /// The machine's name.
 pub fn host_name() -> OsString {
     OsStr::from_bytes(rustix::system::uname().nodename().to_bytes()).to_owned()

@@ -45,7 +45,7 @@ fn a_crate_depends_only_on_those_above_it_in_the_architectures_table() {
 
 #[test]
 fn only_os_calls_the_operating_system_itself() {
-    for directory in crates().into_iter().filter(|it| !["os", "runtime"].contains(&&*name_of(it))) {
+    for directory in crates().into_iter().filter(|it| !["os"].contains(&&*name_of(it))) {
         let direct = dependencies(&directory).into_iter().find(|name| name == "libc" || name == "rustix");
         assert_eq!(direct, None, "{}", directory.display());
     }

@@ -53,7 +53,7 @@ pub use link::{Definition, Dispatch, Hidden, Link, LinkKey, Resolved, is_linked_
 pub use loader::Loader;
 pub use logging::{Log, LogTopic};
 pub use module::{Audience, Module};
-pub use object::{Global, Object, Offset, Place, Primitive, Root, Weak};
+pub use object::{Global, Object, Offset, Place, Primitive, Root, Weak, copy_elements};
 pub use observer::Observer;
 pub use options::Options;
 pub use out_of_memory::OutOfMemoryActions;

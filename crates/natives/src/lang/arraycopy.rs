@@ -1,7 +1,6 @@
 //! `System.arraycopy`.
 
 use classfile::ElementType;
-use heap::Ref;
 use runtime::{Class, Failure, Object, Result, Thread, exceptions};
 
 /// Copies `length` elements, as if through a temporary array.
@@ -13,10 +12,14 @@ pub(crate) fn arraycopy(
     to: i32,
     length: i32,
 ) -> Result<()> {
-    copy(source, from, target, to, length).map_err(|failure| failure.throw(thread))
+    match source.copy_elements(from, target, to, length) {
+        Some(()) => Ok(()),
+        None => copy_checking(source, from, target, to, length).map_err(|failure| failure.throw(thread)),
+    }
 }
 
-fn copy(source: Object, from: i32, target: Object, to: i32, length: i32) -> std::result::Result<(), Failure> {
+/// Finds what is wrong, or copies elements that each need a check.
+fn copy_checking(source: Object, from: i32, target: Object, to: i32, length: i32) -> std::result::Result<(), Failure> {
     let (source_class, target_class) = (source.class(), target.class());
     let element = source_class.element_type();
     let (Some(component), true) = (target_class.component(), element == target_class.element_type()) else {
@@ -26,38 +29,8 @@ fn copy(source: Object, from: i32, target: Object, to: i32, length: i32) -> std:
     if length < 0 || !fits(source, from) || !fits(target, to) {
         return Err(out_of_bounds(source, from, target, to, length));
     }
-    let (from, to) = (source.element_address(from as usize), target.element_address(to as usize));
-    let mut count = length as usize;
-    if !source_class.is_subtype_of(target_class) {
-        return copy_checking_types(from.cast(), to.cast(), count, component)
-            .ok_or_else(|| element_mismatch(source_class.component().unwrap_or(source_class), component));
-    }
-    count <<= source_class.element_shift();
-    // SAFETY: both ranges are inside their arrays, whose elements have the same size. The C library moves aligned
-    // references whole.
-    unsafe {
-        from.copy_to(to, count);
-        if element == Some(ElementType::Reference) && count > 0 && !target.raw().is_young() {
-            heap::mark_cards(to as usize, count);
-        }
-    }
-    Ok(())
-}
-
-/// Copies references between two different arrays, up to the first that is not a `component`.
-fn copy_checking_types(from: *const Ref, to: *mut Ref, count: usize, component: &Class) -> Option<()> {
-    for index in 0..count {
-        // SAFETY: the caller has checked the bounds. Each element is read once, as another thread may change it.
-        unsafe {
-            let element = from.add(index).read_volatile();
-            if !element.is_null() && !Class::of(element).is_subtype_of(component) {
-                return None;
-            }
-            to.add(index).write(element);
-            heap::mark_card(to.add(index) as usize);
-        }
-    }
-    Some(())
+    let copied = source.copy_elements_checking(from as usize, target, to as usize, length as usize);
+    copied.ok_or_else(|| element_mismatch(source_class.component().unwrap_or(source_class), component))
 }
 
 fn store_failure(message: std::fmt::Arguments) -> Failure {

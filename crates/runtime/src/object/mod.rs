@@ -14,7 +14,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use classfile::ElementType;
 use heap::{HASH_SHIFT, Ref};
 
-pub use place::Place;
+pub use place::{Place, copy_elements};
 pub(crate) use roots::Globals;
 pub use roots::{Global, Root, Weak};
 pub(crate) use string::InternedStrings;

@@ -1,9 +1,13 @@
-//! The memory that `Unsafe` reaches. Its native methods and the interpreter's intrinsics both work through this.
+//! The memory that `Unsafe` and `System.arraycopy` reach. The native methods and the interpreter's intrinsics both
+//! work through this.
 
 use std::sync::atomic::Ordering;
 
-use heap::Ref;
+use classfile::ElementType;
+use heap::{ARRAY_ELEMENTS_OFFSET, Ref};
 use os::guarded::{self, Integer};
+
+use crate::{Class, Object};
 
 /// An object and an offset in it, or null and an address.
 ///
@@ -119,5 +123,69 @@ impl Place {
             same += 1;
         }
         Some(same)
+    }
+}
+
+/// `System.arraycopy`, where no element needs a check. It copies nothing and gives `None` unless both ranges are inside
+/// arrays, and `is_subtype` says yes to their classes' components.
+///
+/// # Safety
+/// Both references are live and not null. `is_subtype` says yes only to a subtype.
+#[inline(always)]
+pub unsafe fn copy_elements(
+    (source, from): (Ref, i32),
+    (target, to): (Ref, i32),
+    length: i32,
+    is_subtype: impl FnOnce(&Class, &Class) -> bool,
+) -> Option<()> {
+    let (class, target_class) = (Class::of(source), Class::of(target));
+    let is_compatible = class == target_class || is_subtype(class.component()?, target_class.component()?);
+    let fits =
+        |array: Ref, start: i32| u64::from(start as u32) + u64::from(length as u32) <= array.array_length().into();
+    if !(class.is_array() && is_compatible && fits(source, from) && fits(target, to)) {
+        return None;
+    }
+    let shift = class.element_shift();
+    let address = |array: Ref, index: i32| array.address() + ARRAY_ELEMENTS_OFFSET + ((index as usize) << shift);
+    let bytes = (length as usize) << shift;
+    // SAFETY: both ranges are inside their arrays, and the target can hold each element. The C library moves aligned
+    // memory in units no smaller than a reference.
+    unsafe {
+        std::ptr::copy(address(source, from) as *const u8, address(target, to) as *mut u8, bytes);
+        if !target.is_young() && bytes > 0 && class.element_type() == Some(ElementType::Reference) {
+            heap::mark_cards(address(target, to), bytes);
+        }
+    }
+    Some(())
+}
+
+impl Object {
+    /// [`copy_elements`] for handles.
+    #[inline]
+    pub fn copy_elements(self, from: i32, target: Self, to: i32, length: i32) -> Option<()> {
+        // SAFETY: a handle is live and not null.
+        unsafe { copy_elements((self.raw(), from), (target.raw(), to), length, Class::is_subtype_of) }
+    }
+
+    /// Copies references into another array one by one, and gives `None` at the first that it cannot hold.
+    pub fn copy_elements_checking(self, from: usize, target: Self, to: usize, count: usize) -> Option<()> {
+        let holds = |array: Self, start: usize| {
+            array.class().element_type() == Some(ElementType::Reference)
+                && start.saturating_add(count) <= array.length()
+        };
+        assert!(holds(self, from) && holds(target, to));
+        let component = target.class().component()?;
+        let element = |array: Self, index: usize| {
+            // SAFETY: the element is inside an array of references, and nothing here collects.
+            unsafe { Place::new(array.raw(), (ARRAY_ELEMENTS_OFFSET + index * size_of::<Ref>()) as i64) }
+        };
+        for index in 0..count {
+            let value = element(self, from + index).get_reference()?;
+            if !value.is_null() && !Class::of(value).is_subtype_of(component) {
+                return None;
+            }
+            element(target, to + index).put_reference(value, Ordering::Release)?;
+        }
+        Some(())
     }
 }

@@ -88,12 +88,6 @@ pub struct Thread {
     pub(crate) defining: RefCell<Vec<ClassName>>,
     /// Whether the thread is making an `OutOfMemoryError`.
     pub(crate) exhausted: Cell<bool>,
-    /// The JNI function table, so that this field's address is the thread's `JNIEnv*`.
-    pub jni_functions: Cell<usize>,
-    /// Where each of JNI's frames of local references starts, innermost last.
-    pub jni_frames: RefCell<Vec<HandleMark>>,
-    /// How many of JNI's critical sections the thread is in.
-    pub jni_critical_depth: Cell<u32>,
 }
 
 impl Thread {

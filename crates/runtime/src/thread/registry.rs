@@ -141,9 +141,6 @@ impl Thread {
             statistics: Cell::default(),
             defining: RefCell::default(),
             exhausted: Cell::new(false),
-            jni_functions: Cell::new(0),
-            jni_frames: RefCell::default(),
-            jni_critical_depth: Cell::new(0),
         }
     }
 

@@ -4,9 +4,10 @@
 //! its operand stack. As in the specification a `long` or `double` counts as two slots, but the first holds all of it.
 
 use std::cell::Cell;
-use std::mem::MaybeUninit;
 
 use heap::Ref;
+
+use os::memory::Region;
 
 use super::{Frame, Thread};
 use crate::{Code, Ip, Object, Result, Value};
@@ -247,6 +248,8 @@ impl Boundary {
 
 #[derive(Default)]
 pub(super) struct Stack {
+    memory: Cell<Region>,
+    /// The memory's first address and size, which are read at each call from Rust.
     base: Cell<usize>,
     size: Cell<usize>,
     /// The address below which the OS thread's own stack counts as full.
@@ -260,19 +263,17 @@ impl Stack {
             return true;
         }
         self.unmap();
-        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE | libc::MAP_STACK;
-        // SAFETY: a new anonymous mapping overlaps nothing.
-        let base = unsafe { libc::mmap(std::ptr::null_mut(), size, libc::PROT_READ | libc::PROT_WRITE, flags, -1, 0) };
-        self.base.set(base as usize);
-        self.size.set(if base == libc::MAP_FAILED { 0 } else { size });
-        base != libc::MAP_FAILED
+        let Ok(memory) = Region::for_stack(size) else { return false };
+        self.base.set(memory.base());
+        self.size.set(size);
+        self.memory.set(memory);
+        true
     }
 
+    /// The thread has ended, so no frame is in the memory.
     pub(super) fn unmap(&self) {
-        if self.size.get() != 0 {
-            // SAFETY: the thread has ended, so no frame is in the mapping.
-            unsafe { libc::munmap(self.base.get() as *mut _, self.size.take()) };
-        }
+        self.size.set(0);
+        drop(self.memory.take());
     }
 
     pub(super) fn limit(&self) -> usize {
@@ -280,16 +281,8 @@ impl Stack {
     }
 
     pub(super) fn measure_native_stack(&self) {
-        let mut attributes = MaybeUninit::uninit();
-        let (mut lowest, mut size) = (std::ptr::null_mut(), 0);
-        // SAFETY: the attributes are read and destroyed only after they were filled in.
-        unsafe {
-            if libc::pthread_getattr_np(libc::pthread_self(), attributes.as_mut_ptr()) == 0 {
-                libc::pthread_attr_getstack(attributes.as_ptr(), &mut lowest, &mut size);
-                libc::pthread_attr_destroy(attributes.as_mut_ptr());
-            }
-        }
-        self.native_limit.set(lowest as usize + NATIVE_MARGIN.min(size / 2));
+        let stack = os::thread::stack_addresses();
+        self.native_limit.set(stack.start + NATIVE_MARGIN.min(stack.len() / 2));
     }
 }
 

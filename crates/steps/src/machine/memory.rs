@@ -98,26 +98,9 @@ impl Live {
     /// `System.arraycopy`, where no element needs a check.
     #[inline(always)]
     pub(crate) fn copy_elements(self, from: i32, target: Self, to: i32, length: i32) -> Option<()> {
-        let (class, target_class) = (self.class(), target.class());
-        let is_compatible =
-            class == target_class || class.component()?.quick_subtype_test(target_class.component()?)?;
-        let fits =
-            |array: Self, start: i32| u64::from(start as u32) + u64::from(length as u32) <= array.length().into();
-        if !(class.is_array() && is_compatible && fits(self, from) && fits(target, to)) {
-            return None;
-        }
-        let shift = class.element_shift();
-        let address = |array: Self, index: i32| array.0.address() + ARRAY_ELEMENTS_OFFSET + ((index as usize) << shift);
-        let bytes = (length as usize) << shift;
-        // SAFETY: both ranges are inside their arrays, and the target can hold each element. The C library moves
-        // aligned memory in units no smaller than a reference.
-        unsafe {
-            std::ptr::copy(address(self, from) as *const u8, address(target, to) as *mut u8, bytes);
-            if !target.0.is_young() && bytes > 0 && class.element_type() == Some(ElementType::Reference) {
-                heap::mark_cards(address(target, to), bytes);
-            }
-        }
-        Some(())
+        let is_subtype = |class: &Class, other: &Class| class.quick_subtype_test(other) == Some(true);
+        // SAFETY: both objects are live.
+        unsafe { runtime::copy_elements((self.0, from), (target.0, to), length, is_subtype) }
     }
 }
 

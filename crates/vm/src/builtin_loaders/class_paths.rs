@@ -13,8 +13,6 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::mem;
-use std::os::fd::FromRawFd;
 use std::path::Path;
 use std::sync::{Arc, LazyLock, OnceLock};
 
@@ -193,14 +191,8 @@ fn file_of(thread: &Thread, jar: Value) -> Result<Option<Arc<File>>> {
     static DESCRIPTOR: KnownField = KnownField::new("java/io/RandomAccessFile", "fd");
     static NUMBER: KnownField = KnownField::new("java/io/FileDescriptor", "fd");
     let Some(descriptor) = follow(thread, jar, &[&RESOURCE, &SOURCE, &FILE, &DESCRIPTOR])? else { return Ok(None) };
-    let number = NUMBER.read(thread, descriptor)?.int();
-    if number < 0 {
-        return Ok(None);
-    }
-    // SAFETY: a built-in loader never closes its jars. The forgotten reference keeps the VM from closing this one.
-    let file = Arc::new(unsafe { File::from_raw_fd(number) });
-    mem::forget(Arc::clone(&file));
-    Ok(Some(file))
+    // A built-in loader never closes its jars.
+    Ok(u32::try_from(NUMBER.read(thread, descriptor)?.int()).ok().map(os::files::share_descriptor))
 }
 
 /// The object at the end of a chain of fields, unless one of them is null.

@@ -10,6 +10,7 @@ use classloader::Change;
 use runtime::{Global, KnownField, KnownMethod, Method, Object, Options, Ref, Result, Thread, Value, vm};
 
 use super::recorder::Refusal;
+use super::snapshot::with_saved_memory;
 use super::warm_up;
 use crate::initialization;
 
@@ -155,10 +156,7 @@ impl BootedLibrary<Global> {
 
     /// Gives up the handles, right after the last full collection.
     pub(super) fn into_saved(self) -> std::result::Result<Suspended, Refusal> {
-        let heap = vm().heap.old_range();
-        // SAFETY: the range is mapped, and this is the only thread.
-        let heap = unsafe { std::slice::from_raw_parts(heap.start as *const u8, heap.len()) };
-        if heap.windows(PLACEHOLDER.len()).any(|bytes| bytes == PLACEHOLDER.as_bytes()) {
+        if with_saved_memory(|[_, heap]| heap.windows(PLACEHOLDER.len()).any(|bytes| bytes == PLACEHOLDER.as_bytes())) {
             return Err(Refusal::Because("the library keeps a copy of a personal property".into()));
         }
         Ok(self.map(|global| global.object().raw()))

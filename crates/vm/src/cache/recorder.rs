@@ -59,8 +59,7 @@ pub fn record_if_asked(interpreter: &'static dyn Interpreter) {
     if arguments.next().is_none_or(|name| name != NAME) {
         return;
     }
-    // SAFETY: nothing here owns a descriptor yet.
-    unsafe { os::process::close_inherited_files() };
+    os::process::close_inherited_files();
     Signal::XFSZ.set_action(Action::Ignore);
     signal::limit_lifetime(TIME_LIMIT_SECONDS);
     let recorded = Key::parse(arguments).and_then(|(stage, options, jdk)| record(stage, options, jdk, interpreter));
@@ -79,10 +78,7 @@ fn record(stage: Stage, mut options: Options, jdk: Jdk, interpreter: &'static dy
     os::files::enter_standard_input().ok()?;
     let store = Store::here();
     let stored = match saved {
-        Ok(saved) => {
-            // SAFETY: this is the only thread, and a full collection has moved every object to the old space.
-            store.insert(&key, |file| unsafe { Snapshot::write(file, key.digest, saved, vm().heap.old_range()) })
-        }
+        Ok(saved) => store.insert(&key, |file| Snapshot::write(file, key.digest, saved)),
         Err(Refusal::Thrown) => store.refuse(&key, &stack_text::take_exception_text(thread)),
         Err(Refusal::Because(reason)) => store.refuse(&key, &reason),
     };
@@ -115,7 +111,7 @@ fn prepare(thread: &'static Thread, stage: Stage) -> Result<&'static Saved, Refu
         thread.collect(CollectionKind::Full);
     }
     // New code has no counts or receivers of the warm-up's, which would mislead the lowering of the user's hot code.
-    let called_here = forget_code();
+    let called_here = forget_code(thread);
     let is_called_again = |method: &&Method| method.name != b"<clinit>" || !method.class.is_initialized();
     let methods = common.methods().chain(all.methods()).chain(called_here);
     methods.filter(is_called_again).for_each(|method| vm().hooks.interpreter.prepare(method));

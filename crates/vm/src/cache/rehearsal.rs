@@ -43,7 +43,7 @@ impl Rehearsal {
             os::signal::limit_lifetime(TIME_LIMIT_SECONDS);
             heap::capture(false);
             bridge::lifecycle::allow_starts();
-            forget_code();
+            forget_code(thread);
             let report = work().map_or_else(|_| stack_text::take_exception_text(thread).into_bytes(), |()| report());
             _ = writer.write_all(&report);
         };
@@ -140,12 +140,11 @@ impl Report {
 
 /// Makes every method as it was before its first call. Returns those that had been called, but for the largest
 /// ones, which describe the JDK's modules and run only while it boots.
-pub(super) fn forget_code() -> Vec<&'static Method> {
+pub(super) fn forget_code(thread: &Thread) -> Vec<&'static Method> {
     let methods = vm().universe.classes().into_iter().flat_map(|class| class.methods);
     let mut called: Vec<_> = methods.filter(|method| method.codes().next().is_some()).collect();
     called.sort_by_key(|method| method.codes().last().map(runtime::Code::entry));
-    // SAFETY: the recorder has one thread, which calls this outside any Java code.
-    called.iter().for_each(|method| unsafe { method.forget_code() });
+    super::snapshot::drop_code(thread, &called);
     heap::metaspace::Pool::Code.abandon_free_blocks();
     called.retain(|method| !method.class.name.starts_with(b"jdk/internal/module/SystemModules$"));
     called

@@ -8,6 +8,7 @@ use byteorder::{NativeEndian, ReadBytesExt};
 use heap::addresses::{METASPACE_BASE, OLD_BASE};
 use heap::{Heap, metaspace};
 use os::memory::{Region, page_size};
+use runtime::{Method, Thread, vm};
 
 use super::Saved;
 
@@ -29,26 +30,35 @@ fn in_pages(bytes: usize) -> usize {
     bytes.next_multiple_of(page_size())
 }
 
+/// Lends out the pages that a snapshot saves: the metaspace and the old space. The process has one thread.
+pub(super) fn with_saved_memory<T>(work: impl FnOnce([&[u8]; 2]) -> T + Send) -> T {
+    assert!(os::process::has_one_thread());
+    // SAFETY: memory is mapped in whole pages. No other thread changes them, and `work` cannot reach this one.
+    let pages = |range: Range<usize>| unsafe { std::slice::from_raw_parts(range.start as _, in_pages(range.len())) };
+    work([metaspace::used(), vm().heap.old_range()].map(pages))
+}
+
+/// Makes methods as they were before their first call. `thread` is the process's only one, and runs no Java code.
+pub(super) fn drop_code(thread: &Thread, methods: &[&'static Method]) {
+    assert!(os::process::has_one_thread() && thread.frames().next().is_none());
+    // SAFETY: no frame is in any code.
+    methods.iter().for_each(|method| unsafe { method.forget_code() });
+}
+
 impl Snapshot {
-    /// Writes this process's metaspace, in which `saved` lies, and its `heap`.
-    ///
-    /// # Safety
-    /// `heap` is the old space, and no other thread changes either of the two.
-    pub unsafe fn write(file: &mut File, digest: u128, saved: &Saved, heap: Range<usize>) -> io::Result<()> {
-        let ranges = [metaspace::used(), heap];
-        let numbers = [std::ptr::from_ref(saved).addr(), ranges[0].len(), ranges[1].len()];
+    /// Writes this process's metaspace, in which `saved` lies, and its heap, right after a full collection.
+    pub fn write(file: &mut File, digest: u128, saved: &Saved) -> io::Result<()> {
+        let numbers = [std::ptr::from_ref(saved).addr(), metaspace::used().len(), vm().heap.old_range().len()];
         let mut header = digest.to_ne_bytes().to_vec();
         header.extend(numbers.into_iter().flat_map(|number| (number as u64).to_ne_bytes()));
         header.resize(page_size() - size_of::<u32>(), 0);
-        // SAFETY: the caller's promise; memory is mapped in whole pages.
-        let pages =
-            |range: Range<usize>| unsafe { std::slice::from_raw_parts(range.start as _, in_pages(range.len())) };
-        let [metaspace, heap] = ranges.map(pages);
-        let parts = [&header[..], metaspace, heap];
-        let mut checksum = crc32fast::Hasher::new();
-        parts.iter().for_each(|part| checksum.update(part));
-        file.write_all(&checksum.finalize().to_ne_bytes())?;
-        parts.iter().try_for_each(|part| file.write_all(part))
+        with_saved_memory(|[metaspace, heap]| {
+            let parts = [&header[..], metaspace, heap];
+            let mut checksum = crc32fast::Hasher::new();
+            parts.iter().for_each(|part| checksum.update(part));
+            file.write_all(&checksum.finalize().to_ne_bytes())?;
+            parts.iter().try_for_each(|part| file.write_all(part))
+        })
     }
 
     /// `None` if the file, which has `length` bytes, is no snapshot for the key with this digest.
