@@ -14,6 +14,7 @@ use crate::options::{self, Options, View};
 use crate::output::{Device, Streams};
 use crate::page::Page;
 use crate::structure::Structure;
+use crate::style::Style;
 use crate::verify::{self, Surroundings, Verdict};
 use crate::{explain, hex, javap, json};
 
@@ -147,7 +148,7 @@ impl Command<'_> {
         })
     }
 
-    fn javap(&mut self, inputs: impl Iterator<Item = Lookup>, style: javap::Style) -> io::Result<()> {
+    fn javap(&mut self, inputs: impl Iterator<Item = Lookup>, style: Style) -> io::Result<()> {
         if style.debug_tables && !style.code && !style.verbose {
             self.remark("warning", "-l shows line numbers and local variables only together with -c");
         }

@@ -22,6 +22,7 @@ mod output;
 mod page;
 mod signature;
 mod structure;
+mod style;
 mod terms;
 mod verify;
 

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use crate::javap::{Style, Visibility};
+use crate::style::{Style, Visibility};
 
 pub const HELP: &str = "\
 Shows what is in class files, without running them.

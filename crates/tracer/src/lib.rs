@@ -20,7 +20,6 @@ mod output;
 mod replay;
 #[cfg(test)]
 mod samples;
-mod session;
 mod sources;
 mod step;
 mod stepper;
@@ -31,7 +30,7 @@ mod value;
 pub use event::{Action, Event, Frame, Instruction, Method, Origin, Place, Thread, Variable};
 pub use filter::Filter;
 pub use json::FORMAT_VERSION;
-pub use session::{Error, Options, Session};
+pub use observer::{Error, Options, Session};
 pub use step::{Contents, Step};
 pub use stepper::restore_terminal;
 pub use trace::Format;

@@ -21,34 +21,7 @@ use self::lines::Lines;
 use crate::input::Input;
 use crate::output::Device;
 use crate::signature::{self, OBJECT, ObjectBound};
-
-/// The least visible members that are shown.
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
-pub enum Visibility {
-    Private,
-    #[default]
-    Package,
-    Protected,
-    Public,
-}
-
-/// `javap`'s options.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Style {
-    pub visibility: Visibility,
-    /// `-c`
-    pub code: bool,
-    /// `-l`
-    pub debug_tables: bool,
-    /// `-s`, which `-v` implies.
-    pub descriptors: bool,
-    /// `-constants`
-    pub constants: bool,
-    /// `-sysinfo`, which `-v` implies.
-    pub origin: bool,
-    /// `-v`
-    pub verbose: bool,
-}
+use crate::style::{Style, Visibility};
 
 impl Style {
     fn object_bound(self) -> ObjectBound {

@@ -107,9 +107,9 @@ impl LauncherParser {
         while self.from_file.is_empty() {
             let Some(word) = self.written.pop_front() else { return Ok(None) };
             if is_shebang_argument(&word) {
-                let unmatched = || UsageError::launcher(format!("Unmatched quote in {}", word.display()));
-                let words = split_quoted(&word).ok_or_else(unmatched)?;
-                self.written = words.into_iter().chain(self.written.drain(..)).collect();
+                let words = word.as_bytes().split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+                let words = words.map(|word| OsStr::from_bytes(word).to_owned());
+                self.written = words.chain(self.written.drain(..)).collect();
                 continue;
             }
             match strip_prefix(&word, "@").filter(|path| !path.is_empty() && !self.argfiles_disabled) {
@@ -277,7 +277,8 @@ impl LauncherParser {
     }
 }
 
-/// The kernel passes all the options of a `#!` line as one argument. `java` splits one that starts with `--source`.
+/// The kernel passes all the options of a `#!` line as one argument. `java` splits one that starts with `--source`,
+/// at every space: quotes mean nothing there.
 fn is_shebang_argument(word: &OsStr) -> bool {
     matches!(word.as_bytes().strip_prefix(b"--source"), Some(rest @ [b' ' | b'=', ..]) if rest.contains(&b' '))
 }

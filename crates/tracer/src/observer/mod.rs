@@ -4,13 +4,13 @@ mod catalog;
 mod code;
 mod names;
 mod reader;
+mod session;
 mod streams;
 
-pub(crate) use catalog::Catalog;
+pub use session::{Error, Options, Session};
 
 use crate::event::{self, Action, Event};
 use crate::replay::Recorder;
-use crate::session::Session;
 use crate::step::Step;
 use crate::stepper::{Position, Release, Stepper};
 use crate::value::Value;

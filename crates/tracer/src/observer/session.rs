@@ -1,7 +1,7 @@
 //! What the user asked to be shown, from the start of a run to its end.
 
+use super::catalog::Catalog;
 use crate::filter::Filter;
-use crate::observer::Catalog;
 use crate::replay::Recorder;
 use crate::sources::Sources;
 use crate::stepper::Stepper;
@@ -60,16 +60,16 @@ impl std::error::Error for Error {}
 
 /// The trace, the stepper and the replay of one run. The VM reports to it as its observer.
 pub struct Session {
-    pub(crate) filter: Filter,
-    pub(crate) trace: Option<Arc<Trace>>,
-    pub(crate) stepper: Option<Arc<Stepper>>,
-    pub(crate) recorder: Option<Recorder>,
+    pub(super) filter: Filter,
+    pub(super) trace: Option<Arc<Trace>>,
+    pub(super) stepper: Option<Arc<Stepper>>,
+    pub(super) recorder: Option<Recorder>,
     /// Whether the filter has picked any method.
-    pub(crate) has_picked: AtomicBool,
+    pub(super) has_picked: AtomicBool,
     /// Whether the JDK has handed over to the program.
-    pub(crate) has_begun: AtomicBool,
-    pub(crate) catalog: Mutex<Catalog>,
-    pub(crate) options: Options,
+    pub(super) has_begun: AtomicBool,
+    pub(super) catalog: Mutex<Catalog>,
+    pub(super) options: Options,
     sources: Arc<Sources>,
     page: Mutex<Option<File>>,
 }
