@@ -14,7 +14,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         if let Ok(text) = pool.utf8(index) {
             _ = (mutf8::to_string_lossy(text), FieldType::parse(text).map(|it| it.to_string()));
             _ = MethodDescriptor::parse(text).map(|it| it.parameters().count());
-            assert!(!mutf8::is_valid(text, false) || mutf8::from_utf16(mutf8::utf16_units(text)) == text);
+            assert!(
+                !mutf8::is_valid(text, classfile::major::JAVA_17)
+                    || mutf8::from_utf16(mutf8::utf16_units(text)) == text
+            );
         }
     }
     class.fields.iter().chain(&class.methods).for_each(|member| read(member.attributes, pool, true));
