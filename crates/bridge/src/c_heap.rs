@@ -1,14 +1,14 @@
 //! Memory outside the Java heap, of a size that the program chose. Running out of it throws `OutOfMemoryError`,
 //! where a plain `Vec` or `String` would end the process.
 
-use runtime::{Object, Primitive, Result, Thread, Thrown, exceptions};
+use runtime::{Number, Object, Result, Thread, Thrown, exceptions};
 
 /// The most bytes in a name or a descriptor (JVMS §4.11).
 const MAX_SYMBOL_LENGTH: usize = u16::MAX as usize;
 
 /// Throws for an allocation that failed.
 pub fn exhausted(thread: &Thread) -> Thrown {
-    thread.throw(exceptions::OUT_OF_MEMORY, "C heap space")
+    exceptions::throw(thread, exceptions::OUT_OF_MEMORY, "C heap space")
 }
 
 /// An empty vector with room for `capacity` items.
@@ -40,7 +40,7 @@ pub fn copy_slice<T: Copy>(thread: &Thread, items: &[T]) -> Result<Vec<T>> {
 }
 
 /// The elements of a primitive array.
-pub fn copy_elements<T: Primitive + Send>(thread: &Thread, array: Object) -> Result<Vec<T>> {
+pub fn copy_elements<T: Number>(thread: &Thread, array: Object) -> Result<Vec<T>> {
     let mut copy = with_capacity(thread, array.length())?;
     array.with_elements(|elements| copy.extend_from_slice(elements));
     Ok(copy)

@@ -4,7 +4,9 @@
 //! out trailing ones. A null for a parameter that is not an `Option` is a `NullPointerException`.
 
 use classfile::{FieldType, MethodDescriptor};
-use runtime::{Class, Loader, Method, Native, NativeArguments, Object, Result, Thread, Thrown, Value, exceptions};
+use runtime::{
+    Class, Loader, Method, Native, NativeArguments, Object, Result, Thread, Thrown, Value, exceptions, strings,
+};
 
 /// Lists natives by class. A name may be followed by its descriptor, where the JDKs or overloads differ.
 ///
@@ -84,7 +86,7 @@ impl Declared {
         if self.fits((!method.is_static()).then_some(method.class.name), method.descriptor) {
             return Ok(self.body);
         }
-        Err(thread.throw(exceptions::UNSATISFIED_LINK, format_args!("rjvm's '{method}' has other types")))
+        Err(exceptions::throw(thread, exceptions::UNSATISFIED_LINK, format_args!("rjvm's '{method}' has other types")))
     }
 }
 
@@ -173,7 +175,8 @@ impl<T: FromObject> Argument for T {
 
     #[inline]
     fn read(thread: &Thread, frame: NativeArguments, slot: u32) -> Result<Self> {
-        Option::read(thread, frame, slot)?.ok_or_else(|| thread.throw_optional(exceptions::NULL_POINTER, None))
+        Option::read(thread, frame, slot)?
+            .ok_or_else(|| exceptions::throw_optional(thread, exceptions::NULL_POINTER, None))
     }
 }
 
@@ -234,7 +237,7 @@ impl Returned for String {
     const TYPE: &str = "Ljava/lang/String;";
 
     fn into_value(self, thread: &Thread) -> Result<Value> {
-        thread.new_string(&self).map(Value::from)
+        strings::new_string(thread, &self).map(Value::from)
     }
 }
 

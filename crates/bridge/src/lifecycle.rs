@@ -6,7 +6,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::{Condvar, Mutex};
 use runtime::{
-    Attachment, Fp, Global, KnownClass, KnownField, KnownMethod, Object, Result, Thread, ThreadStatus, Value, vm,
+    Attachment, Fp, Global, KnownClass, KnownField, KnownMethod, Object, Result, Thread, ThreadStatus, Value, allocate,
+    exceptions, monitors, scheduling, strings, vm,
 };
 
 use crate::thread_fields::{NEXT_ID, THREAD, id, is_daemon, locate, name, number};
@@ -125,7 +126,7 @@ pub fn start(thread: &Thread, object: Object) -> Result<()> {
     }
     let refused = || {
         let message = "unable to create native thread: possibly out of memory or process/resource limits reached";
-        thread.throw(runtime::exceptions::OUT_OF_MEMORY, message)
+        exceptions::throw(thread, runtime::exceptions::OUT_OF_MEMORY, message)
     };
     let stack_size = match number(thread, object, "stackSize") {
         ..=0 => vm().options.stack_size,
@@ -138,7 +139,7 @@ pub fn start(thread: &Thread, object: Object) -> Result<()> {
     thread.blocking(|| os_thread::spawn(stack_size, (attachment, kind), run)).map_err(|(attachment, _)| {
         COUNTS.lock().end(kind);
         set(thread, object, "threadStatus", 0);
-        thread.cancel(attachment);
+        scheduling::cancel(thread, attachment);
         refused()
     })
 }
@@ -157,9 +158,13 @@ fn run((attachment, kind): (Attachment, ThreadKind)) {
 /// Makes the first thread groups, and the `java.lang.Thread` of the thread that boots.
 pub fn create_main_thread(thread: &Thread) -> Result<()> {
     let class = GROUP.get(thread)?;
-    let (system, name) = (thread.construct(class, "()V", &[])?, thread.new_string("main")?);
-    let main =
-        thread.construct(class, "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", &[system.into(), name.into()])?;
+    let (system, name) = (allocate::construct(thread, class, "()V", &[])?, strings::new_string(thread, "main")?);
+    let main = allocate::construct(
+        thread,
+        class,
+        "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
+        &[system.into(), name.into()],
+    )?;
     note_main_thread(thread, adopt(thread, Some(name), main, ThreadKind::User)?)
 }
 
@@ -189,7 +194,7 @@ pub fn release_main_thread(thread: &Thread, object: Object) -> Result<()> {
 
 /// Makes a saved `java.lang.Thread` that of the thread that boots.
 pub fn resume_main_thread(thread: &Thread, object: Object) -> Result<()> {
-    thread.bind_object(object);
+    scheduling::bind_object(thread, object);
     note_main_thread(thread, object)
 }
 
@@ -199,13 +204,13 @@ fn adopt(thread: &Thread, name: Option<Object>, group: Object, kind: ThreadKind)
         KnownMethod::new("java/lang/Thread", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V");
     static NUMBERED: KnownMethod =
         KnownMethod::new("java/lang/Thread", "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V");
-    let object = thread.new_instance(THREAD.initialized(thread)?)?;
-    thread.bind_object(object);
+    let object = allocate::new_instance(thread, THREAD.initialized(thread)?)?;
+    scheduling::bind_object(thread, object);
     set(thread, object, "priority", NORMAL_PRIORITY);
     let constructor = if name.is_some() { &NAMED } else { &NUMBERED };
     thread.call(constructor.get(thread)?, &[object.into(), group.into(), name.into()])?;
     set(thread, object, "daemon", kind == ThreadKind::Daemon);
-    thread.set_status(ThreadStatus::Runnable);
+    scheduling::set_status(thread, ThreadStatus::Runnable);
     Ok(object)
 }
 
@@ -214,13 +219,13 @@ pub fn attach(name: Option<&str>, group: Option<&Global>, kind: ThreadKind) -> O
     let group = group.or(GROUPS.get().map(|groups| &groups.main))?.object();
     let thread = vm().threads.register(vm().options.stack_size, None)?.enter();
     let adopted = thread.scope(|| {
-        let object = adopt(thread, name.map(|name| thread.new_string(name)).transpose()?, group, kind)?;
+        let object = adopt(thread, name.map(|name| strings::new_string(thread, name)).transpose()?, group, kind)?;
         // Only JDK 17's groups list their threads.
         let add = GROUP.get(thread)?.declared_method("add", "(Ljava/lang/Thread;)V");
         add.map_or(Ok(()), |add| thread.call(add, &[group.into(), object.into()]).map(drop))
     });
     if adopted.is_err() {
-        thread.detach();
+        scheduling::detach(thread);
         return None;
     }
     KIND.set(kind);
@@ -242,16 +247,16 @@ pub fn detach(thread: &Thread) {
         _ = EXIT.call(thread, &[object.into()]);
         thread.take_exception();
         // `Thread.join` waits on the thread's own monitor, which detaching releases.
-        _ = thread.enter_monitor(object, Fp::NONE);
+        _ = monitors::enter(thread, object, Fp::NONE);
         // Whoever sees that the thread has ended must not find it counted.
         let mut counts = COUNTS.lock();
-        thread.set_status(ThreadStatus::Terminated);
+        scheduling::set_status(thread, ThreadStatus::Terminated);
         object.set(vm().known().thread_eetop, 0_i64);
         counts.end(KIND.get());
         drop(counts);
-        _ = thread.notify(object, true);
+        _ = monitors::notify(thread, object, true);
     }
-    thread.detach();
+    scheduling::detach(thread);
 }
 
 fn dispatch_uncaught(thread: &Thread, object: Object, exception: Object) {

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::sync::OnceLock;
 
-use runtime::{Object, Result, Thread, vm};
+use runtime::{Object, Result, Thread, allocate, strings, vm};
 
 /// Makes a string from such bytes.
 pub type Decoder = fn(&Thread, &[u8]) -> Result<Object>;
@@ -20,12 +20,12 @@ pub fn set_decoder(decoder: Decoder) {
 pub fn os_string(thread: &Thread, text: &OsStr) -> Result<Object> {
     match DECODER.get() {
         Some(decode) if !text.is_ascii() => decode(thread, text.as_bytes()),
-        _ => thread.new_string_mutf8(text.as_bytes()),
+        _ => strings::new_string_mutf8(thread, text.as_bytes()),
     }
 }
 
 /// Makes a `String[]` with [`os_string`].
 pub fn os_strings(thread: &Thread, texts: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<Object> {
     let strings = texts.into_iter().map(|text| os_string(thread, text.as_ref()).map(Some));
-    thread.new_object_array(vm().known().string, &strings.collect::<Result<Vec<_>>>()?)
+    allocate::new_object_array(thread, vm().known().string, &strings.collect::<Result<Vec<_>>>()?)
 }

@@ -1,12 +1,12 @@
 //! Stack traces as text, made without running Java code: for the reports of a VM that fails.
 
 use classfile::{Bci, mutf8};
-use runtime::{Method, Object, Thread, vm};
+use runtime::{Method, Object, Thread, exceptions, vm};
 
 const MAX_CAUSES: usize = 8;
 
 /// Writes to a standard stream, which may block or be closed.
-pub fn print(thread: &Thread, mut stream: impl std::io::Write, text: &str) {
+pub fn print(thread: &Thread, mut stream: impl std::io::Write + Send, text: &str) {
     _ = thread.blocking(|| stream.write_all(text.as_bytes()).and_then(|()| stream.flush()));
 }
 
@@ -28,9 +28,9 @@ pub fn take_exception_text(thread: &Thread) -> String {
     let cause = |&exception: &Object| exception.get_object(thread, known.throwable_cause).filter(|&it| it != exception);
     let describe = |exception: Object| {
         let backtrace = exception.get_object(thread, known.throwable_backtrace);
-        let frames = backtrace.into_iter().flat_map(|backtrace| thread.backtrace_frames(backtrace));
+        let frames = backtrace.into_iter().flat_map(|backtrace| exceptions::backtrace_frames(thread, backtrace));
         let lines = frames.into_iter().map(|(method, bci)| format!("\n\tat {}", location(method, bci)));
-        thread.describe_exception(exception) + &lines.collect::<String>()
+        exceptions::describe_exception(thread, exception) + &lines.collect::<String>()
     };
     let chain = std::iter::successors(thread.take_exception(), cause).take(MAX_CAUSES);
     chain.map(describe).collect::<Vec<_>>().join("\nCaused by: ")

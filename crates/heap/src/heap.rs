@@ -155,7 +155,7 @@ impl Heap {
 
     /// Allocates `bytes`, a multiple of 8, of zeroed memory wherever suits their size: the slow path behind
     /// [`Tlab::allocate`]. It never collects. The object may be old, so it is written with the barrier.
-    pub fn allocate(&self, tlab: &mut Tlab, bytes: usize) -> Option<Ref> {
+    pub fn allocate(&self, tlab: &Tlab, bytes: usize) -> Option<Ref> {
         if let Some(object) = tlab.allocate(bytes) {
             return Some(object);
         }
@@ -169,12 +169,12 @@ impl Heap {
     }
 
     /// Replaces `tlab` by a buffer with room for `bytes`, or returns false if eden has none. It never collects.
-    pub fn refill(&self, tlab: &mut Tlab, bytes: usize) -> bool {
-        let usual = if tlab.end == 0 { FIRST_TLAB } else { TLAB };
+    fn refill(&self, tlab: &Tlab, bytes: usize) -> bool {
+        let usual = if tlab.is_retired() { FIRST_TLAB } else { TLAB };
         let Some(memory) = self.take_from_eden(bytes, if self.stress { bytes } else { usual.max(bytes) }) else {
             return false;
         };
-        *tlab = Tlab { top: memory.start, end: memory.end };
+        tlab.reset(memory);
         true
     }
 

@@ -7,7 +7,7 @@
 //! the runtime stops its threads, calls [`Heap::collect`] and tries again:
 //!
 //! - A *minor* collection copies the live young objects to a *survivor* space or, once they have aged, to the *old*
-//!   space. It finds pointers from old objects to young ones through the card table, which [`mark_card`] keeps.
+//!   space. It finds pointers from old objects to young ones through the card table, which [`store_reference`] keeps.
 //! - A *full* collection marks every live object in a bitmap, and slides them all to the bottom of the old space.
 //!
 //! The old space always has room mapped for the whole nursery, so a collection never runs out of space. The runtime
@@ -40,8 +40,9 @@ pub use heap::{Collection, CollectionKind, Heap, Options, SpaceUsage, Totals, Us
 pub use layout::{Kind, Layout, ReferenceFields, Strength, array_size};
 pub use machine::{MemoryShare, default_max_heap};
 pub use object::{
-    ARRAY_ELEMENTS_OFFSET, ARRAY_LENGTH_OFFSET, HASH_SHIFT, HEADER_SIZE, MIRROR_STATICS_OFFSET, Ref, mark_card,
-    mark_cards,
+    ARRAY_ELEMENTS_OFFSET, ARRAY_LENGTH_OFFSET, HASH_SHIFT, HEADER_SIZE, MIRROR_STATICS_OFFSET, RawObject, Ref,
+    copy_references, exchange_reference, store_reference,
 };
+pub use region::POISON;
 pub use roots::{Phase, Roots, Tracer};
 pub use tlab::Tlab;

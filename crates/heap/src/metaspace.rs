@@ -32,6 +32,11 @@ pub(crate) fn poison_freed_blocks(is_on: bool) {
     POISONS.store(is_on, Relaxed);
 }
 
+/// Whether freed metadata is to be overwritten with [`POISON`](crate::POISON).
+pub fn is_poisoning() -> bool {
+    POISONS.load(Relaxed)
+}
+
 /// Blocks that are used alike lie together, so that a run reads and copies few pages of a saved metaspace.
 #[derive(Clone, Copy, Debug)]
 pub enum Pool {
@@ -41,7 +46,7 @@ pub enum Pool {
     Code,
     /// Arrays of methods, fields and constants.
     Tables,
-    /// Rust's own allocations during a [`capture`](crate::capture).
+    /// Rust's own allocations during a [`capture`](crate::capture()).
     Boxes,
     /// The bytes of class files during a capture.
     Files,
@@ -170,7 +175,7 @@ impl Pool {
     /// `block` came from [`Self::allocate`] with this `layout`, and is not used afterwards.
     pub unsafe fn free(self, block: NonNull<u8>, layout: Layout) {
         let (mut region, start) = (REGION.lock(), block.addr().get());
-        if POISONS.load(Relaxed) {
+        if is_poisoning() {
             Vacant::of(&region, start..start + layout.size()).poison();
         }
         if let Some(state) = State::of(&mut region) {
@@ -242,7 +247,7 @@ pub fn merge_free_blocks() {
     });
     // The lowest runs end up first in their lists, so the space fills from the bottom.
     for run in runs.into_iter().rev() {
-        if !POISONS.load(Relaxed) {
+        if !is_poisoning() {
             region.discard_within(run.start + size_of::<FreeBlock>()..run.end);
         }
         // SAFETY: the run is made of free blocks.

@@ -8,7 +8,7 @@ use crate::cards;
 use crate::layout::{Kind, Layout, ReferenceFields, array_size};
 use std::fmt;
 use std::ops::Range;
-use std::sync::atomic::AtomicU32;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 /// Where an instance's fields start.
 pub const HEADER_SIZE: usize = 8;
@@ -31,8 +31,9 @@ const REFERENCE_SIZE: usize = 1 << REFERENCE_SHIFT;
 
 /// The address of an object, divided by 8, or null.
 ///
-/// A `Ref` is as raw as a pointer: a collection invalidates every one that it is not shown as a root, and the methods
-/// that look at the object need a valid one that is not null. The runtime's handles uphold that.
+/// It is only a number, and a collection invalidates every one that it is not shown as a root. Outside this crate, the
+/// way to the object is a [`RawObject`], which takes a promise. Inside, the collectors use only references that they
+/// found in roots and in objects, under the promise made to [`Heap::collect`](crate::Heap::collect).
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Ref(u32);
@@ -79,35 +80,35 @@ impl Ref {
 
     /// The address of the object's layout, which is also that of its class.
     #[inline(always)]
-    pub fn layout_address(self) -> u32 {
+    pub(crate) fn layout_address(self) -> u32 {
         // SAFETY: every object has a header.
         unsafe { self.read(0) }
     }
 
     /// The object's layout.
     #[inline(always)]
-    pub fn layout(self) -> &'static Layout {
+    pub(crate) fn layout(self) -> &'static Layout {
         // SAFETY: a class is unloaded only after its last instance has died.
         unsafe { &*(self.layout_address() as usize as *const Layout) }
     }
 
     /// The status word. Change it by compare-and-swap, keeping the bits that are not yours.
     #[inline(always)]
-    pub fn status(&self) -> &AtomicU32 {
+    pub(crate) fn status<'a>(self) -> &'a AtomicU32 {
         // SAFETY: every object has a header, and it is aligned.
         unsafe { AtomicU32::from_ptr(self.pointer(STATUS_OFFSET)) }
     }
 
     /// The length of an array.
     #[inline(always)]
-    pub fn array_length(self) -> u32 {
+    pub(crate) fn array_length(self) -> u32 {
         // SAFETY: every array has a length.
         unsafe { self.read(ARRAY_LENGTH_OFFSET) }
     }
 
     /// The object's size with its header, a multiple of 8.
     #[inline(always)]
-    pub fn size(self) -> usize {
+    pub(crate) fn size(self) -> usize {
         let layout = self.layout();
         match layout.kind() {
             Kind::Instance | Kind::Owner | Kind::Reference(..) => layout.instance_size(),
@@ -137,24 +138,11 @@ impl Ref {
     /// Writes a field or an element, with no barrier.
     ///
     /// # Safety
-    /// As for [`Ref::read`]. If `value` is a reference, it is null, this object is young, or the caller marks the card.
+    /// As for [`Ref::read`]. A reference is stored with [`store_reference`] instead.
     #[inline(always)]
     pub unsafe fn write<T: Copy>(self, offset: usize, value: T) {
         // SAFETY: the caller's promise.
         unsafe { self.pointer::<T>(offset).write(value) }
-    }
-
-    /// Writes a reference, with the barrier.
-    ///
-    /// # Safety
-    /// The object is valid and has a reference at `offset`, and `value` is valid or null.
-    #[inline(always)]
-    pub unsafe fn write_ref(self, offset: usize, value: Ref) {
-        // SAFETY: the caller's promise.
-        unsafe {
-            self.write(offset, value);
-            cards::dirty(self.address() + offset);
-        }
     }
 
     /// Makes fresh memory an instance.
@@ -193,7 +181,7 @@ impl Ref {
     }
 
     /// Calls `visit` with the offset and the value of each reference in the object, a referent included.
-    pub fn for_each_reference(self, mut visit: impl FnMut(usize, Ref)) {
+    pub(crate) fn for_each_reference(self, mut visit: impl FnMut(usize, Ref)) {
         self.for_each_slot(|slot| visit(slot.address() - self.address(), slot.get()));
     }
 
@@ -247,22 +235,94 @@ impl Ref {
     }
 }
 
-/// The write barrier: records that a reference was stored at `slot_address`.
+/// Stores a reference at `address`. Each store into the heap passes through this function or one of the two below,
+/// which keep the card table: that is the *write barrier*.
 ///
 /// # Safety
-/// The address is inside an object.
+/// A valid object has a reference at `address`, and `value` is valid or null.
 #[inline(always)]
-pub unsafe fn mark_card(slot_address: usize) {
-    cards::dirty(slot_address);
+pub unsafe fn store_reference(address: usize, value: Ref, order: Ordering) {
+    // SAFETY: the caller's promise.
+    unsafe { AtomicU32::from_ptr(address as *mut u32) }.store(value.0, order);
+    cards::dirty(address);
 }
 
-/// The write barrier for references copied to the `bytes` at `address`.
+/// Stores `new` if `expected` is at `address`, and gives what was there.
 ///
 /// # Safety
-/// The range is inside an object.
-#[inline]
-pub unsafe fn mark_cards(address: usize, bytes: usize) {
-    cards::dirty_all(address..address + bytes);
+/// As for [`store_reference`].
+#[inline(always)]
+pub unsafe fn exchange_reference(address: usize, expected: Ref, new: Ref) -> Ref {
+    cards::dirty(address);
+    // SAFETY: the caller's promise.
+    let slot = unsafe { AtomicU32::from_ptr(address as *mut u32) };
+    let (Ok(found) | Err(found)) = slot.compare_exchange(expected.0, new.0, Ordering::SeqCst, Ordering::SeqCst);
+    Ref(found)
+}
+
+/// Copies `bytes` among which there are references, as if through a buffer.
+///
+/// # Safety
+/// Both ranges are inside valid objects, and have their references at the same places.
+#[inline(always)]
+pub unsafe fn copy_references(from: usize, to: usize, bytes: usize) {
+    // SAFETY: the caller's promise. The C library moves aligned memory in units no smaller than a reference.
+    unsafe { std::ptr::copy(from as *const u8, to as *mut u8, bytes) };
+    if to < EDEN_BASE {
+        cards::dirty_all(to..to + bytes);
+    }
+}
+
+/// A reference that is known to be to an object.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct RawObject(Ref);
+
+impl RawObject {
+    /// # Safety
+    /// `reference` is not null and is valid, and the result is not used after the next collection.
+    #[inline(always)]
+    pub unsafe fn new(reference: Ref) -> Self {
+        Self(reference)
+    }
+
+    /// The reference again.
+    #[inline(always)]
+    pub fn reference(self) -> Ref {
+        self.0
+    }
+
+    /// The address of the object's layout, which is also that of its class.
+    #[inline(always)]
+    pub fn layout_address(self) -> u32 {
+        self.0.layout_address()
+    }
+
+    /// The status word. Change it by compare-and-swap, keeping the bits that are not yours.
+    #[inline(always)]
+    pub fn status(&self) -> &AtomicU32 {
+        self.0.status()
+    }
+
+    /// The object's size with its header, a multiple of 8.
+    #[inline(always)]
+    pub fn size(self) -> usize {
+        self.0.size()
+    }
+
+    /// The length of an array.
+    ///
+    /// # Safety
+    /// The object is one.
+    #[inline(always)]
+    pub unsafe fn array_length(self) -> u32 {
+        self.0.array_length()
+    }
+
+    /// Calls `visit` with the offset and the value of each reference in the object, a referent included.
+    pub fn for_each_reference(self, visit: impl FnMut(usize, Ref)) {
+        self.0.for_each_reference(visit);
+    }
 }
 
 // How collections move objects, while the world is stopped.

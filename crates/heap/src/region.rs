@@ -12,7 +12,7 @@ use std::sync::atomic::AtomicU8;
 /// that the VM can still report the lack of memory.
 const HEADROOM: usize = 32 * MIB;
 /// Freed memory is filled with this under stress. As a layout or as a reference it points at nothing mapped.
-const POISON: u8 = 0x0d;
+pub const POISON: u8 = 0x0d;
 
 /// The part of a table with one entry for each card that describes one space.
 pub(crate) struct SideTable {

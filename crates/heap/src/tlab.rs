@@ -1,34 +1,46 @@
 //! Thread-local allocation buffers.
 
+use std::cell::Cell;
+use std::ops::Range;
+
 use crate::object::Ref;
 
-/// A zeroed piece of eden from which one thread allocates without a lock.
-#[repr(C)]
+/// A zeroed piece of eden from which one thread allocates without a lock. By default it has no room.
 #[derive(Debug, Default)]
 pub struct Tlab {
     /// The address of the next object.
-    pub top: usize,
-    /// The end of the buffer.
-    pub end: usize,
+    top: Cell<usize>,
+    end: Cell<usize>,
 }
 
 impl Tlab {
-    /// A buffer with no room, as a thread starts with.
-    pub const EMPTY: Tlab = Tlab { top: 0, end: 0 };
-
     /// Takes `bytes`, a multiple of 8, of zeroed memory. The caller writes a header before the next collection.
     #[inline(always)]
-    pub fn allocate(&mut self, bytes: usize) -> Option<Ref> {
-        let object = self.top;
-        if object + bytes > self.end {
+    pub fn allocate(&self, bytes: usize) -> Option<Ref> {
+        let object = self.top.get();
+        if object + bytes > self.end.get() {
             return None;
         }
-        self.top = object + bytes;
+        self.top.set(object + bytes);
         Some(Ref::from_address(object))
     }
 
+    /// The bytes that are left.
+    pub fn room(&self) -> usize {
+        self.end.get() - self.top.get()
+    }
+
     /// Gives up the rest of the buffer.
-    pub fn retire(&mut self) {
-        *self = Self::EMPTY;
+    pub fn retire(&self) {
+        self.reset(0..0);
+    }
+
+    pub(crate) fn is_retired(&self) -> bool {
+        self.end.get() == 0
+    }
+
+    pub(crate) fn reset(&self, memory: Range<usize>) {
+        self.top.set(memory.start);
+        self.end.set(memory.end);
     }
 }

@@ -3,7 +3,9 @@
 use classfile::{
     Bci, Constant, ConstantIndex, ElementType, FieldType, Instruction, InvokeKind, Kind, MethodDescriptor,
 };
-use runtime::{Body, Class, Dispatch, Field, Link, LinkKey, Method, Root, Thread, Value, is_linked_by_library};
+use runtime::{
+    Body, Class, Dispatch, Field, Link, LinkKey, Method, Root, Thread, Value, allocate, is_linked_by_library,
+};
 
 /// The constant pool as one method's bytecode sees it.
 #[derive(Clone, Copy)]
@@ -103,8 +105,9 @@ impl Constants {
         if kind == Kind::Reference {
             return Loadable::Object(root);
         }
-        let unboxed = Thread::current().and_then(|thread| thread.scope(|| thread.unboxed(root.get(thread)?)));
-        unboxed.map_or(Loadable::Unresolved(kind), |(_, value)| Loadable::Primitive(value))
+        let unboxed = Thread::current()
+            .and_then(|thread| thread.scope(|| Some(allocate::unboxed(thread, root.get(thread)?)?.1.bits())));
+        unboxed.map_or(Loadable::Unresolved(kind), |bits| Loadable::Primitive(Value::primitive(kind, bits)))
     }
 
     /// Describes the instruction at `bci`, if it is an invoke.

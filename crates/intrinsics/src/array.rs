@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use classfile::ElementType;
-use runtime::{Object, Thread, Value, vm};
+use runtime::{Object, Thread, Value, allocate, vm};
 
 use crate::declare::{FromObject, Outcome, Required, require};
 
@@ -53,7 +53,7 @@ impl<T: Element> Array<T> {
     /// Makes an array of zeroes.
     #[inline]
     pub fn new(thread: &Thread, element: ElementType, length: usize) -> Outcome<Self> {
-        Self::from_object(thread.new_array(vm().known().primitive_array(element), length)?)
+        Self::from_object(allocate::new_array(thread, vm().known().primitive_array(element), length)?)
     }
 
     /// Makes an array with these elements.

@@ -7,7 +7,7 @@
 //!
 //! - A routine does the usual case only. On anything else (null, a range out of bounds, malformed input, a field that
 //!   this JDK lacks) it *declines*, and the bytecode runs. So every exception comes from the library's own code.
-//! - Long work lets a safepoint in: arrays are handled in [pieces](array::Array::pieces) with a poll between them, and
+//! - Long work lets a safepoint in: arrays are handled in pieces with a poll between them, and
 //!   work on copies runs [while the thread counts as stopped](runtime::Thread::blocking).
 //! - Routines for cryptography never branch on a secret, or use one as an index.
 //! - A method that is traced runs its bytecode.

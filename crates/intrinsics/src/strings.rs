@@ -2,7 +2,7 @@
 
 use classfile::ElementType;
 use memchr::memmem;
-use runtime::{Object, Thread};
+use runtime::{Object, Thread, strings};
 
 use crate::array::{Array, Element, PIECE};
 use crate::declare::{ClassRoutines, Outcome, Required, require};
@@ -157,7 +157,7 @@ fn mapped(thread: &Thread, text: Array<u8>, change: impl Fn(u8) -> u8 + Sync) ->
             result.iter_mut().zip(text).for_each(|(to, &from)| *to = change(from))
         })?;
     }
-    Ok(thread.wrap_string(result.object(), true)?)
+    Ok(strings::wrap_string(thread, result.object(), true)?)
 }
 
 fn any_byte(thread: &Thread, text: Array<u8>, is_wanted: impl Fn(u8) -> bool + Sync) -> bool {

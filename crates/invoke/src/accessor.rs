@@ -11,7 +11,9 @@ use bridge::members::{field_of, method_of};
 use bridge::{ClassNatives, natives};
 use classfile::{AccessFlags, ElementType, MethodDescriptor, Opcode};
 use classloader::Change;
-use runtime::{CallSite, Class, KnownClass, Method, Object, Resolved, Result, Thread, Value, exceptions, vm};
+use runtime::{
+    CallSite, Class, KnownClass, Method, Object, Resolved, Result, Thread, Value, allocate, exceptions, loading, vm,
+};
 
 use crate::bootstrap::call_named;
 use crate::spin::{self, Body, OBJECT, Spinner};
@@ -48,7 +50,7 @@ pub fn install(thread: &Thread) -> Result<()> {
     if !vm().jdk.has(Change::ReflectionByHandles) || IS_INSTALLED.load(Acquire) {
         return Ok(());
     }
-    let caller = thread.boot_class("jdk/internal/reflect/ReflectionFactory")?;
+    let caller = loading::boot_class(thread, "jdk/internal/reflect/ReflectionFactory")?;
     let references = caller.pool().indices().filter_map(|index| Some((index, caller.pool().member_ref(index).ok()?)));
     let calls: Vec<_> = references
         .filter(|(_, call)| is_redirected(call))
@@ -110,7 +112,7 @@ fn new_handle(
     drop(body);
     let handle = spinner.define_keeping(thread, class.mirror(thread)?)?;
     handle.initialize(thread)?;
-    thread.new_instance(handle)
+    allocate::new_instance(thread, handle)
 }
 
 /// The descriptor of the handle for a method or a constructor, after `receiver`.
@@ -155,7 +157,7 @@ fn write_arguments(thread: &Thread, body: &mut Body, method: &Method, first: u16
         let (name, descriptor) =
             (format!("unbox{}", type_word(element)), format!("({OBJECT}Z){}", spin::erased_type(element)));
         let unbox = CONVERSIONS.get(thread)?.declared_method(&name, descriptor);
-        let unbox = unbox.ok_or_else(|| thread.throw(exceptions::NO_SUCH_METHOD, name))?;
+        let unbox = unbox.ok_or_else(|| exceptions::throw(thread, exceptions::NO_SUCH_METHOD, name))?;
         let (other, done) = (body.code.label(), body.code.label());
         body.op(Opcode::Dup).with_class_named(Opcode::Instanceof, wrapper).code.branch(Opcode::Ifeq, other);
         body.unboxed(wrapper, element).code.branch(Opcode::Goto, done).bind(other).int(0);
@@ -244,5 +246,5 @@ fn field_accessor(thread: &Thread, reflected: Object, is_read_only: bool) -> Res
     let class = format!("jdk/internal/reflect/MethodHandle{}FieldAccessorImpl", type_word(field.element));
     let descriptor = format!("(Ljava/lang/reflect/Field;L{HANDLE};L{HANDLE};ZZ)V");
     let arguments = [reflected.into(), getter.into(), setter.into(), is_read_only.into(), field.is_static().into()];
-    thread.construct(thread.boot_class(&class)?, &descriptor, &arguments)
+    allocate::construct(thread, loading::boot_class(thread, &class)?, &descriptor, &arguments)
 }

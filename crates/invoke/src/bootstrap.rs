@@ -6,7 +6,7 @@ use classfile::{
     Tag, mutf8,
 };
 use classloader::Change;
-use runtime::{CallSite, Class, KnownClass, Object, Result, Thread, Value, exceptions, vm};
+use runtime::{CallSite, Class, KnownClass, Object, Result, Thread, Value, allocate, exceptions, strings, vm};
 
 use crate::{Attempt, Declined, member_name};
 
@@ -15,7 +15,7 @@ static NATIVES: KnownClass = KnownClass::new("java/lang/invoke/MethodHandleNativ
 /// Calls a static method of the library whose name is not overloaded. Its descriptor may differ between JDKs.
 pub(crate) fn call_named(thread: &Thread, class: &Class, name: &str, arguments: &[Value]) -> Result<Value> {
     let method = class.methods.iter().find(|method| method.name == name.as_bytes());
-    thread.invoke(method.ok_or_else(|| thread.throw(exceptions::NO_SUCH_METHOD, name))?, arguments)
+    thread.invoke(method.ok_or_else(|| exceptions::throw(thread, exceptions::NO_SUCH_METHOD, name))?, arguments)
 }
 
 /// Calls one of the methods that `MethodHandleNatives` has for the VM.
@@ -25,9 +25,10 @@ fn call_up(thread: &Thread, name: &str, arguments: &[Value]) -> Result<Option<Ob
 
 /// Calls a linking method, which returns the target and leaves the appendix in an array.
 pub(crate) fn link_through(thread: &Thread, name: &str, arguments: &[Value]) -> Result<CallSite> {
-    let appendix = thread.new_object_array(vm().known().object, &[None])?;
+    let appendix = allocate::new_object_array(thread, vm().known().object, &[None])?;
     let target = call_up(thread, name, &[arguments, &[appendix.into()]].concat())?;
-    let target = target.ok_or_else(|| thread.throw(exceptions::LINKAGE, "the library linked to no method"))?;
+    let target =
+        target.ok_or_else(|| exceptions::throw(thread, exceptions::LINKAGE, "the library linked to no method"))?;
     Ok(CallSite { target: member_name::method_in(thread, target)?, appendix: appendix.element(thread, 0) })
 }
 
@@ -48,7 +49,7 @@ impl Specifier {
         let (position, texts) = caller.checked(thread, caller.pool().dynamic(index))?;
         let entry = caller.bootstrap_methods().get(usize::from(position));
         let missing = format_args!("{caller} has no bootstrap method {position}");
-        let entry = entry.ok_or_else(|| thread.throw(exceptions::CLASS_FORMAT, missing))?;
+        let entry = entry.ok_or_else(|| exceptions::throw(thread, exceptions::CLASS_FORMAT, missing))?;
         let (name, descriptor) = (texts.name, texts.descriptor);
         Ok(Self { caller, index, name, descriptor, bootstrap_method: entry.method, arguments: entry.arguments })
     }
@@ -75,12 +76,12 @@ impl Specifier {
         let mut values = vec![self.caller.mirror(thread)?.into()];
         values.extend((!vm().jdk.has(Change::LinkingWithoutIndex)).then_some(Value::from(self.index.0)));
         values.push(self.caller.resolve_constant(thread, self.bootstrap_method)?);
-        values.extend([thread.intern_mutf8(self.name)?, resolve_type()?].map(Value::from));
+        values.extend([strings::intern_mutf8(thread, self.name)?, resolve_type()?].map(Value::from));
         let arguments = self.arguments.iter().map(|index| boxed_constant(thread, self.caller, index));
         values.push(match arguments.collect::<Result<Vec<_>>>()?[..] {
             [] => Value::NULL,
             [Some(only)] if !only.class().is_array() => only.into(),
-            ref all => thread.new_object_array(vm().known().object, all)?.into(),
+            ref all => allocate::new_object_array(thread, vm().known().object, all)?.into(),
         });
         Ok(values)
     }
@@ -102,12 +103,16 @@ fn boxed_constant(thread: &Thread, class: &'static Class, index: ConstantIndex) 
         Value::Double(_) => ElementType::Double,
         _ => ElementType::Reference,
     };
-    thread.boxed(element, value)
+    allocate::boxed(thread, element, value)
 }
 
 fn malformed(thread: &Thread, class: &Class, descriptor: &[u8]) -> runtime::Thrown {
     let descriptor = mutf8::to_string_lossy(descriptor);
-    thread.throw(exceptions::CLASS_FORMAT, format_args!("{class} has the malformed descriptor {descriptor}"))
+    exceptions::throw(
+        thread,
+        exceptions::CLASS_FORMAT,
+        format_args!("{class} has the malformed descriptor {descriptor}"),
+    )
 }
 
 /// The classes in a method descriptor.
@@ -141,7 +146,7 @@ pub(crate) fn method_type(thread: &Thread, class: &'static Class, descriptor: &[
     let Signature { parameters, result } = Signature::resolve(thread, class, descriptor)?;
     let arguments = [result.mirror(thread)?.into(), class_array(thread, parameters)?.into()];
     let made = call_up(thread, "findMethodHandleType", &arguments)?;
-    made.ok_or_else(|| thread.throw(exceptions::LINKAGE, "the library made no method type"))
+    made.ok_or_else(|| exceptions::throw(thread, exceptions::LINKAGE, "the library made no method type"))
 }
 
 /// Throws what the instruction for `kind` would (JVMS §5.4.3.5). The library's own lookup has other errors.
@@ -186,7 +191,8 @@ fn method_handle(
         method_type(thread, class, member.descriptor)?
     };
     check_member(thread, class, kind, reference, owner)?;
-    let (caller, owner, name) = (class.mirror(thread)?, owner.mirror(thread)?, thread.intern_mutf8(member.name)?);
+    let (caller, owner, name) =
+        (class.mirror(thread)?, owner.mirror(thread)?, strings::intern_mutf8(thread, member.name)?);
     let arguments = [caller.into(), (kind as i32).into(), owner.into(), name.into(), member_type.into()];
     call_up(thread, "linkMethodHandleConstant", &arguments)
 }

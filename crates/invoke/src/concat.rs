@@ -6,7 +6,9 @@
 //! right. Both methods depend only on the kinds of the arguments, so call sites share them.
 
 use classfile::{AccessFlags, ElementType, FieldType, Kind, MethodDescriptor, Opcode, Tag, mutf8};
-use runtime::{CallSite, Method, Native, NativeArguments, Object, Result, Thread, Value, exceptions, vm};
+use runtime::{
+    CallSite, Method, Native, NativeArguments, Object, Result, Thread, Value, allocate, exceptions, strings, vm,
+};
 
 use crate::bootstrap::{Signature, Specifier};
 use crate::spin::{self, OBJECT, STRING, Spinner};
@@ -116,7 +118,7 @@ impl Recipe {
             }
             body.call(Opcode::Invokestatic, &name, "join", &joined).return_result();
         })?;
-        let appendix = Some(thread.new_byte_array(&self.steps)?);
+        let appendix = Some(allocate::new_byte_array(thread, &self.steps)?);
         Ok(CallSite { target: &class.methods[class.methods.len() - 1], appendix })
     }
 }
@@ -225,21 +227,22 @@ fn join(thread: &Thread, method: &'static Method, frame: NativeArguments) -> Res
     let mut measure = Measure { characters: 0, is_latin1: true, has_empty_part: false };
     follow(frame, method.parameter_slots, &mut measure);
     // The library asks each string for its length, which fails for one whose constructor never ran.
-    let is_blank = |string: Object| string.class() == known.string && string.get::<i32>(known.string_value) == 0;
+    let is_blank =
+        |string: Object| string.class() == known.string && string.get_object(thread, known.string_value).is_none();
     let references = || method.parameter_slots_and_kinds().filter(|&(_, kind)| kind == Kind::Reference);
     if measure.has_empty_part && references().filter_map(|(slot, _)| frame.object(slot)).any(is_blank) {
-        return Err(thread.throw_optional(exceptions::NULL_POINTER, None));
+        return Err(exceptions::throw_optional(thread, exceptions::NULL_POINTER, None));
     }
     let length = measure.characters << usize::from(!measure.is_latin1);
     if i32::try_from(length).is_err() {
-        return Err(thread.throw(exceptions::OUT_OF_MEMORY, "Overflow: String length out of range"));
+        return Err(exceptions::throw(thread, exceptions::OUT_OF_MEMORY, "Overflow: String length out of range"));
     }
-    let value = thread.new_array(known.primitive_array(ElementType::Byte), length)?;
+    let value = allocate::new_array(thread, known.primitive_array(ElementType::Byte), length)?;
     // SAFETY: the array is new, has that many bytes, and stays in place while `follow` runs.
     let bytes = unsafe { std::slice::from_raw_parts_mut(value.element_address(0), length) };
     match measure.is_latin1 {
         true => follow(frame, method.parameter_slots, &mut Output::<1>(bytes.as_chunks_mut().0)),
         false => follow(frame, method.parameter_slots, &mut Output::<2>(bytes.as_chunks_mut().0)),
     }
-    thread.wrap_string(value, measure.is_latin1).map(Value::from)
+    strings::wrap_string(thread, value, measure.is_latin1).map(Value::from)
 }

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use bridge::primitives::widens;
 use classfile::{AccessFlags, Constant, ElementType, Opcode, ReferenceKind, Tag};
 use classloader::Change;
-use runtime::{CallSite, Class, Method, Thread, Thrown, exceptions, vm};
+use runtime::{CallSite, Class, Method, Thread, Thrown, allocate, exceptions, loading, vm};
 
 use crate::bootstrap::{Signature, Specifier};
 use crate::spin::{self, Body, OBJECT, STRING, Spinner};
@@ -86,7 +86,7 @@ pub(crate) fn link_with_options(thread: &Thread, site: &Specifier) -> Attempt<Ca
     require(next == site.arguments.len())?;
     lambda.is_serializable = flags & SERIALIZABLE != 0;
     if lambda.is_serializable && !lambda.extends_serializable() {
-        lambda.add_interface(thread.boot_class("java/io/Serializable")?);
+        lambda.add_interface(loading::boot_class(thread, "java/io/Serializable")?);
     }
     lambda.link(thread)
 }
@@ -209,7 +209,7 @@ impl<'a> Lambda<'a> {
         let class = spinner.define_beside(thread, caller)?;
         // An initialiser runs only once, so its failure cannot be left for the library to find again.
         class.initialize(thread).map_err(|Thrown| wrap_as_the_library_does(thread))?;
-        let instance = self.factory.parameters.is_empty().then(|| thread.new_instance(class)).transpose()?;
+        let instance = self.factory.parameters.is_empty().then(|| allocate::new_instance(thread, class)).transpose()?;
         Ok(CallSite { target: &class.methods[0], appendix: instance })
     }
 
@@ -287,8 +287,10 @@ impl<'a> Lambda<'a> {
 
 fn wrap_as_the_library_does(thread: &Thread) -> Thrown {
     let cause = thread.take_exception();
-    let wrap = |class| thread.construct(class, "(Ljava/lang/Throwable;)V", &[cause.into()]);
-    thread.boot_class(exceptions::INTERNAL).and_then(wrap).map_or(Thrown, |error| thread.throw_object(error))
+    let wrap = |class| allocate::construct(thread, class, "(Ljava/lang/Throwable;)V", &[cause.into()]);
+    loading::boot_class(thread, exceptions::INTERNAL)
+        .and_then(wrap)
+        .map_or(Thrown, |error| exceptions::throw_object(thread, error))
 }
 
 fn field_name(position: usize) -> String {

@@ -105,7 +105,7 @@ pub fn link_call_site(thread: &Thread, class: &'static Class, index: ConstantInd
     let site = Specifier::read(thread, class, index)?;
     match link_directly(thread, &site) {
         Ok(linked) => Ok(linked),
-        Err(Declined::Thrown) if thread.catch(exceptions::LINKAGE).is_none() => Err(Thrown),
+        Err(Declined::Thrown) if exceptions::catch(thread, exceptions::LINKAGE).is_none() => Err(Thrown),
         Err(_) => {
             log::debug!("leaving call site {index} of {class} to the library");
             site.link_by_library(thread)

@@ -7,7 +7,8 @@ use bridge::members::{field_modifiers, field_of, is_trusted_final, method_modifi
 use bridge::{ClassNatives, natives};
 use classfile::{AccessFlags, InvokeKind, ReferenceKind, Tag, mutf8};
 use runtime::{
-    Class, Failure, Field, KnownClass, KnownField, Method, Object, Result, Thread, Thrown, Value, exceptions, vm,
+    Class, Failure, Field, KnownClass, KnownField, Method, Object, Result, Thread, Thrown, Value, allocate, exceptions,
+    strings, vm,
 };
 
 use crate::polymorphic;
@@ -58,7 +59,7 @@ pub(crate) const NATIVES: &[ClassNatives] = natives! {
 /// Makes the `ResolvedMethodName` for a method.
 pub fn new_target(thread: &Thread, method: &'static Method) -> Result<Object> {
     let holder = method.class.mirror(thread)?;
-    let target = thread.new_instance(TARGET_CLASS.initialized(thread)?)?;
+    let target = allocate::new_instance(thread, TARGET_CLASS.initialized(thread)?)?;
     TARGET_ADDRESS.write(thread, target, method.address() as i32)?;
     TARGET_HOLDER.write(thread, target, holder).map(|()| target)
 }
@@ -68,7 +69,9 @@ pub fn method_in_target(thread: &Thread, target: Object) -> Result<&'static Meth
     let methods = Class::of_mirror(required(thread, &TARGET_HOLDER, target)?).methods;
     let address = TARGET_ADDRESS.read(thread, target)?.int() as u32;
     let position = methods.binary_search_by_key(&address, Method::address);
-    position.map(|position| &methods[position]).map_err(|_| thread.throw(exceptions::INTERNAL, "not a method"))
+    position
+        .map(|position| &methods[position])
+        .map_err(|_| exceptions::throw(thread, exceptions::INTERNAL, "not a method"))
 }
 
 /// The method of a resolved `MemberName`.
@@ -84,7 +87,10 @@ pub fn resolved_method_in(thread: &Thread, member: Object) -> Option<&'static Me
 }
 
 fn required(thread: &Thread, field: &KnownField, object: Object) -> Result<Object> {
-    field.read(thread, object)?.object().ok_or_else(|| thread.throw(exceptions::ILLEGAL_ARGUMENT, "nothing to resolve"))
+    field
+        .read(thread, object)?
+        .object()
+        .ok_or_else(|| exceptions::throw(thread, exceptions::ILLEGAL_ARGUMENT, "nothing to resolve"))
 }
 
 /// A method's modifiers, with what the library wants to know of its annotations.
@@ -156,7 +162,7 @@ fn expand(thread: &Thread, member: Object) -> Result<()> {
     let method = method_in(thread, member)?;
     for (field, text) in [(&NAME, method.name), (&TYPE, method.descriptor)] {
         if field.read(thread, member)?.object().is_none() {
-            field.write(thread, member, thread.intern_mutf8(text)?)?;
+            field.write(thread, member, strings::intern_mutf8(thread, text)?)?;
         }
     }
     Ok(())
@@ -217,13 +223,13 @@ fn resolve(
         Some(ReferenceKind::InvokeSpecial | ReferenceKind::NewInvokeSpecial) => {
             request.method(thread, InvokeKind::Special)
         }
-        None => return Err(thread.throw(exceptions::INTERNAL, "obsolete MemberName format")),
+        None => return Err(exceptions::throw(thread, exceptions::INTERNAL, "obsolete MemberName format")),
     };
     match outcome {
         Ok(Ok(())) => Ok(Some(member)),
         Ok(Err(_)) if is_speculative => Ok(None),
         Ok(Err(failure)) => Err(failure.throw(thread)),
-        Err(Thrown) if is_speculative && thread.catch(exceptions::LINKAGE).is_some() => Ok(None),
+        Err(Thrown) if is_speculative && exceptions::catch(thread, exceptions::LINKAGE).is_some() => Ok(None),
         Err(thrown) => Err(thrown),
     }
 }
@@ -293,7 +299,11 @@ fn details(thread: &Thread, member: Object) -> Result<Object> {
         Some(ReferenceKind::InvokeVirtual | ReferenceKind::InvokeInterface) => (index, Some(member)),
         _ => (Value::Long(-1), Some(member)),
     };
-    thread.new_object_array(vm().known().object, &[thread.boxed(classfile::ElementType::Long, index)?, target])
+    allocate::new_object_array(
+        thread,
+        vm().known().object,
+        &[allocate::boxed(thread, classfile::ElementType::Long, index)?, target],
+    )
 }
 
 fn set_target(thread: &Thread, site: Object, target: Option<Object>) -> Result<()> {

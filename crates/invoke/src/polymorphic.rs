@@ -3,7 +3,7 @@
 use bridge::{ClassNatives, natives};
 use classfile::{AccessFlags, ConstantIndex, MethodDescriptor, Opcode, ReferenceKind};
 use classloader::Change;
-use runtime::{CallSite, Class, Method, Native, Result, Thread, Thrown, exceptions, vm};
+use runtime::{CallSite, Class, Method, Native, Result, Thread, Thrown, exceptions, strings, vm};
 
 use crate::accessor;
 use crate::bootstrap::{link_through, method_type};
@@ -19,7 +19,7 @@ pub(crate) const NATIVES: &[ClassNatives] = natives! {
 /// Only reflection and JNI reach the native methods themselves.
 fn refuse_reflection(thread: &Thread, name: &str) -> Thrown {
     let message = format_args!("MethodHandle.{name} cannot be invoked reflectively");
-    thread.throw(exceptions::UNSUPPORTED_OPERATION, message)
+    exceptions::throw(thread, exceptions::UNSUPPORTED_OPERATION, message)
 }
 
 /// The body of an access mode of `VarHandle`, where the JDK's own VM has one.
@@ -27,7 +27,7 @@ pub(crate) fn access_mode_body(method: &Method) -> Option<Native> {
     let is_access_mode = method.class.name == b"java/lang/invoke/VarHandle" && method.is_signature_polymorphic();
     (is_access_mode && vm().jdk.has(Change::AccessModesRefuseReflection)).then_some(|thread, _, _| {
         let message = "VarHandle access mode methods cannot be invoked reflectively";
-        Err(thread.throw(exceptions::UNSUPPORTED_OPERATION, message))
+        Err(exceptions::throw(thread, exceptions::UNSUPPORTED_OPERATION, message))
     })
 }
 
@@ -46,7 +46,7 @@ pub fn link_polymorphic(
         class.mirror(thread)?.into(),
         (ReferenceKind::InvokeVirtual as i32).into(),
         method.class.mirror(thread)?.into(),
-        thread.intern_mutf8(method.name)?.into(),
+        strings::intern_mutf8(thread, method.name)?.into(),
         method_type(thread, class, descriptor)?.into(),
     ];
     link_through(thread, "linkMethod", &arguments)
@@ -55,7 +55,7 @@ pub fn link_polymorphic(
 /// A static method that calls `invokeBasic`, `linkToStatic` or one of their kin with `descriptor`. Those exist only
 /// as instructions, and a method handle needs a method.
 pub(crate) fn stand_in(thread: &Thread, method: &'static Method, descriptor: &[u8]) -> Result<&'static Method> {
-    let malformed = || thread.throw(exceptions::LINKAGE, "malformed method type");
+    let malformed = || exceptions::throw(thread, exceptions::LINKAGE, "malformed method type");
     let called = spin::erased(MethodDescriptor::parse(descriptor).ok_or_else(malformed)?);
     let own = if method.is_static() { called.clone() } else { spin::with_first(spin::OBJECT, &called) };
     let name = format!("java/lang/invoke/Polymorphic${}${}", runtime::dotted(method.name), spin::shape_name(&called));

@@ -74,7 +74,7 @@ impl Spinner {
     }
 
     fn define(self, thread: &Thread, loader: &'static Loader, definition: Definition) -> Result<&'static Class> {
-        let bytes = self.writer.finish().map_err(|error| thread.throw(exceptions::LINKAGE, error))?;
+        let bytes = self.writer.finish().map_err(|error| exceptions::throw(thread, exceptions::LINKAGE, error))?;
         let definition = Definition { is_trusted: true, source: Some("__rjvm__"), ..definition };
         let class = loader.define(thread, Cow::Owned(bytes), definition)?;
         // The handle keeps the class loaded.

@@ -5,7 +5,7 @@ use std::ptr::null_mut;
 
 use classfile::ElementType;
 use jni_sys::{JNI_ABORT, JNI_COMMIT};
-use runtime::{Class, KnownClass, KnownField, Object, Result, Thread, Thrown, exceptions, vm};
+use runtime::{Class, KnownClass, KnownField, Object, Result, Thread, Thrown, allocate, exceptions, vm};
 
 use crate::c_data::{CArray, Out};
 use crate::{classes, env};
@@ -27,7 +27,11 @@ pub(crate) fn length(_: &Thread, array: Object) -> usize {
 
 /// `New<Type>Array`, for the type at this position of [`ElementType::PRIMITIVES`].
 pub(crate) fn new<const ELEMENT: usize>(thread: &Thread, length: i32) -> Result<Object> {
-    thread.new_array(vm().known().primitive_array(ElementType::PRIMITIVES[ELEMENT]), thread.array_length(length)?)
+    allocate::new_array(
+        thread,
+        vm().known().primitive_array(ElementType::PRIMITIVES[ELEMENT]),
+        allocate::array_length(thread, length)?,
+    )
 }
 
 /// `NewObjectArray`.
@@ -38,7 +42,7 @@ pub(crate) fn new_of_objects(
     initial: Option<Object>,
 ) -> Result<Object> {
     classes::initialize(thread, component)?;
-    let array = thread.new_array(component.array_class(thread)?, thread.array_length(length)?)?;
+    let array = allocate::new_array(thread, component.array_class(thread)?, allocate::array_length(thread, length)?)?;
     if initial.is_some() {
         (0..length).try_for_each(|index| set_element(thread, array, index, initial))?;
     }
@@ -47,8 +51,13 @@ pub(crate) fn new_of_objects(
 
 fn checked_index(thread: &Thread, array: Object, index: i32) -> Result<usize> {
     let length = array.length();
-    let outside =
-        || thread.throw(exceptions::ARRAY_INDEX, format_args!("Index {index} out of bounds for length {length}"));
+    let outside = || {
+        exceptions::throw(
+            thread,
+            exceptions::ARRAY_INDEX,
+            format_args!("Index {index} out of bounds for length {length}"),
+        )
+    };
     range_within(index, 1, length).map(|range| range.start).ok_or_else(outside)
 }
 
@@ -66,7 +75,7 @@ pub(crate) fn set_element(thread: &Thread, array: Object, index: i32, value: Opt
         let inner = "[]".repeat(component.name.iter().take_while(|&&byte| byte == b'[').count());
         let message =
             format!("type mismatch: can not store {} to {}[{index}]{inner}", value.class(), class.innermost());
-        return Err(thread.throw(exceptions::ARRAY_STORE, message));
+        return Err(exceptions::throw(thread, exceptions::ARRAY_STORE, message));
     }
     array.set_element(index, value);
     Ok(())
@@ -107,7 +116,7 @@ fn throw_outside(thread: &Thread, start: i32, count: i32, length: usize) -> Thro
         ..0 => format!("Length {count} is negative"),
         _ => format!("Array region {start}..{end} out of bounds for length {length}"),
     };
-    thread.throw(exceptions::ARRAY_INDEX, message)
+    exceptions::throw(thread, exceptions::ARRAY_INDEX, message)
 }
 
 /// `Get<Type>ArrayRegion`.

@@ -4,7 +4,7 @@ use std::ffi::CStr;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
 use classloader::Change;
-use runtime::{Class, KnownMethod, Method, Native, Result, Thread, exceptions, vm};
+use runtime::{Class, KnownMethod, Method, Native, Result, Thread, exceptions, strings, vm};
 
 use crate::boundary::Done;
 use crate::c_data::{CArray, NativeMethod};
@@ -36,17 +36,17 @@ pub fn bind(thread: &Thread, method: &'static Method) -> Result<Native> {
             return Ok(bind_to(method, function));
         }
     }
-    Err(thread.throw(exceptions::UNSATISFIED_LINK, format_args!("'{method}'")))
+    Err(exceptions::throw(thread, exceptions::UNSATISFIED_LINK, format_args!("'{method}'")))
 }
 
 /// Looks for a symbol in the libraries that the loader of the method's class has loaded.
 fn ask_loader(thread: &Thread, method: &'static Method, symbol: &CStr) -> Result<Option<CFunction>> {
     let loader = method.class.loader.object(thread).into();
-    let symbol = thread.new_string_mutf8(symbol.to_bytes())?.into();
+    let symbol = strings::new_string_mutf8(thread, symbol.to_bytes())?.into();
     let address = if !vm().jdk.has(Change::RestrictedNativeBinding) {
         FIND_NATIVE.call(thread, &[loader, symbol])?
     } else {
-        let (class, name) = (method.class.mirror(thread)?, thread.new_string_mutf8(method.name)?);
+        let (class, name) = (method.class.mirror(thread)?, strings::new_string_mutf8(thread, method.name)?);
         FIND_NATIVE_FOR_CLASS.call(thread, &[loader, class.into(), symbol, name.into()])?
     };
     Ok(CFunction::at(address.bits() as usize))
@@ -69,7 +69,7 @@ pub(crate) fn register(thread: &Thread, class: &'static Class, list: CArray<Nati
         let [name, descriptor] = [name, descriptor].map(|text| text.get().unwrap_or_default().to_bytes());
         let refuse = |reason| {
             let method = Method::spell(class, name, descriptor);
-            thread.throw(exceptions::NO_SUCH_METHOD, format_args!("Method '{method}' {reason}"))
+            exceptions::throw(thread, exceptions::NO_SUCH_METHOD, format_args!("Method '{method}' {reason}"))
         };
         let method = class.superclasses().find_map(|class| class.declared_method(name, descriptor));
         let method = method.ok_or_else(|| refuse("name or signature does not match"))?;

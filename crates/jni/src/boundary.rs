@@ -22,7 +22,7 @@ impl Env {
             let earlier = if thread.has_exception() { thread.take_exception() } else { None };
             let result = work(thread);
             if let Some(earlier) = earlier.filter(|_| !thread.has_exception()) {
-                thread.throw_object(earlier);
+                exceptions::throw_object(thread, earlier);
             }
             result.into_c(Leaving { thread, mark })
         })
@@ -39,9 +39,8 @@ impl Leaving<'_> {
     /// Frees the handles, and makes one for the result.
     #[inline]
     pub fn keeping(self, result: Option<Object>) -> RawHandle {
-        let (thread, result) = (self.thread, Object::raw_or_null(result));
-        drop(self);
-        thread.handle(result).map_or(null_mut(), Object::as_ptr)
+        let this = std::mem::ManuallyDrop::new(self);
+        this.thread.release_handles_keeping(this.mark, result).map_or(null_mut(), Object::as_ptr)
     }
 }
 
@@ -103,7 +102,7 @@ macro_rules! nullable_parameters {
             #[inline]
             fn from_c(thread: &Thread, raw: $raw_type) -> Result<Self> {
                 let value = Option::<$type>::from_c(thread, raw)?;
-                value.ok_or_else(|| thread.throw_optional(exceptions::NULL_POINTER, None))
+                value.ok_or_else(|| exceptions::throw_optional(thread, exceptions::NULL_POINTER, None))
             }
         }
     )*};

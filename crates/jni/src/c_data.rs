@@ -31,7 +31,7 @@ impl Handle {
     /// The object, in a new handle that keeps it alive.
     #[inline]
     pub fn object(self, thread: &Thread) -> Option<Object> {
-        thread.handle(Object::raw_or_null(self.peek()))
+        self.peek().map(|object| thread.local(object))
     }
 
     pub fn raw(self) -> RawHandle {

@@ -16,7 +16,7 @@ pub(crate) fn call(
     arguments: impl Arguments,
 ) -> Result<Value> {
     if method.is_abstract() {
-        return Err(thread.throw(exceptions::ABSTRACT_METHOD, format_args!("'{method}'")));
+        return Err(exceptions::throw(thread, exceptions::ABSTRACT_METHOD, format_args!("'{method}'")));
     }
     let mut values = Vec::with_capacity(method.parameter_slots.into());
     values.extend(receiver.filter(|_| !method.is_static()).map(Value::from));
@@ -39,9 +39,11 @@ pub(crate) fn call_virtual<A: Arguments>(
     } else if method.class.is_interface() || class.is_subtype_of(method.class) {
         class.select(method).map_err(|failure| failure.throw(thread))?
     } else {
-        return Err(
-            thread.throw(exceptions::INCOMPATIBLE_CLASS_CHANGE, format_args!("{class} has no method '{method}'"))
-        );
+        return Err(exceptions::throw(
+            thread,
+            exceptions::INCOMPATIBLE_CLASS_CHANGE,
+            format_args!("{class} has no method '{method}'"),
+        ));
     };
     call(thread, selected, Some(receiver), arguments)
 }
@@ -65,9 +67,11 @@ pub(crate) fn call_static<A: Arguments>(
     arguments: A,
 ) -> Result<Value> {
     if !method.is_static() {
-        return Err(
-            thread.throw(exceptions::INCOMPATIBLE_CLASS_CHANGE, format_args!("Expected static method '{method}'"))
-        );
+        return Err(exceptions::throw(
+            thread,
+            exceptions::INCOMPATIBLE_CLASS_CHANGE,
+            format_args!("Expected static method '{method}'"),
+        ));
     }
     classes::initialize(thread, method.class)?;
     call(thread, method, None, arguments)
@@ -129,7 +133,11 @@ fn find(
         let is_known = class.superclasses().flat_map(|class| class.methods).any(|method| method.name == name);
         let modifier: &[u8] = if is_static { b"static " } else { b"" };
         let full = [modifier, &class.descriptor(), b".", name, descriptor].concat();
-        thread.throw(exceptions::NO_SUCH_METHOD, mutf8::to_string_lossy(if is_known { &full } else { name }))
+        exceptions::throw(
+            thread,
+            exceptions::NO_SUCH_METHOD,
+            mutf8::to_string_lossy(if is_known { &full } else { name }),
+        )
     })
 }
 

@@ -33,9 +33,13 @@ pub(crate) fn initialize(thread: &Thread, class: &'static Class) -> Result<()> {
 
 /// `FindClass`.
 pub(crate) fn find(thread: &Thread, name: Option<Text>) -> Result<Object> {
-    let name = name.ok_or_else(|| thread.throw(exceptions::NO_CLASS_DEF_FOUND, "No class name given"))?;
+    let name = name.ok_or_else(|| exceptions::throw(thread, exceptions::NO_CLASS_DEF_FOUND, "No class name given"))?;
     if name.len() > usize::from(u16::MAX) {
-        return Err(thread.throw(exceptions::NO_CLASS_DEF_FOUND, "Class name exceeds maximum length of 65535"));
+        return Err(exceptions::throw(
+            thread,
+            exceptions::NO_CLASS_DEF_FOUND,
+            "Class name exceeds maximum length of 65535",
+        ));
     }
     // HotSpot takes a descriptor too, and libraries rely on that.
     let name = name.strip_prefix(b"L").and_then(|name| name.strip_suffix(b";")).unwrap_or(name);

@@ -88,7 +88,9 @@ pub(crate) fn in_native<T>(thread: &Thread, call: impl FnOnce() -> T) -> T {
     STATE.with(|state| {
         let (start, depth) = (state.frame_start.replace(Some(thread.handle_mark())), state.critical_depth.get());
         let outer_frames = state.outer_frames.borrow().len();
-        let result = thread.blocking(call);
+        thread.enter_blocked();
+        let result = call();
+        thread.leave_blocked();
         state.frame_start.set(start);
         state.critical_depth.set(depth);
         state.keep_outer_frames(outer_frames);

@@ -43,7 +43,7 @@ fn find(
     class.superclasses().find_map(declared).or_else(inherited).ok_or_else(|| {
         let [name, descriptor] = [name, descriptor].map(mutf8::to_string_lossy);
         let message = if is_static { name.into() } else { format!("{class}.{name} {descriptor}") };
-        thread.throw(exceptions::NO_SUCH_FIELD, message)
+        exceptions::throw(thread, exceptions::NO_SUCH_FIELD, message)
     })
 }
 

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 
 use classfile::{ElementType, Kind};
 use os::c_abi::{self, Arguments, Places, Register, SharedLibrary, VaList};
-use runtime::{Method, Native, NativeArguments, Object, Result, Thread, Thrown, Value};
+use runtime::{Method, Native, NativeArguments, Object, Result, Thread, Thrown, Value, exceptions};
 
 use crate::boundary::{FromC, IntoC};
 use crate::c_data::{CValue, register_for};
@@ -101,7 +101,7 @@ pub(crate) fn bind_to(method: &Method, function: CFunction) -> Native {
 }
 
 fn call<const STACK: usize>(thread: &Thread, method: &'static Method, frame: NativeArguments) -> Result<Value> {
-    thread.check_native_stack()?;
+    exceptions::check_native_stack(thread)?;
     // SAFETY: `bind_to` stored the pointer before it handed out this function.
     let binding = unsafe { &*(method.foreign_function.load(Acquire) as *const Binding) };
     let mut arguments = Arguments::<STACK>::default();

@@ -39,7 +39,9 @@ pub(crate) fn close(library: LoadedLibrary) {
 /// Loads the library with the natives of `java.lang` and `java.io`.
 pub fn load_libjava(thread: &Thread) -> Result<()> {
     bridge::platform_text::set_decoder(platform_string);
-    open_in_jdk("libjava.so").map(drop).map_err(|reason| thread.throw(exceptions::UNSATISFIED_LINK, reason))
+    open_in_jdk("libjava.so")
+        .map(drop)
+        .map_err(|reason| exceptions::throw(thread, exceptions::UNSATISFIED_LINK, reason))
 }
 
 /// Looks for a symbol in the JDK's loaded libraries. The newest is the likeliest to have it.
@@ -51,7 +53,7 @@ pub(crate) fn find_in_jdk(symbol: &CStr) -> Option<CFunction> {
 
 /// Makes a string from text in the platform's encoding, as the JDK's C code does.
 fn platform_string(thread: &Thread, text: &[u8]) -> Result<Object> {
-    let missing = || thread.throw(exceptions::UNSATISFIED_LINK, "JNU_NewStringPlatform");
+    let missing = || exceptions::throw(thread, exceptions::UNSATISFIED_LINK, "JNU_NewStringPlatform");
     let function = find_in_jdk(c"JNU_NewStringPlatform").ok_or_else(missing)?;
     function.new_platform_string(thread, CStr::from_bytes_until_nul(&[text, b"\0"].concat()).unwrap_or_default())
 }

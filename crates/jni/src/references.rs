@@ -3,7 +3,7 @@
 use std::ptr::null_mut;
 
 use jni_sys::{JNI_ERR, JNI_OK, jobjectRefType};
-use runtime::{Fp, Global, Object, Result, Thread, Weak};
+use runtime::{Fp, Global, Object, Result, Thread, Weak, monitors};
 
 use crate::boundary::{Done, Leaving};
 use crate::c_data::{Handle, RawHandle};
@@ -87,10 +87,10 @@ pub(crate) fn kind(_: &Thread, handle: Handle) -> i32 {
 
 /// `MonitorEnter`.
 pub(crate) fn enter_monitor(thread: &Thread, object: Object) -> Result<Done> {
-    thread.enter_monitor(object, Fp::NONE).map(|()| Done)
+    monitors::enter(thread, object, Fp::NONE).map(|()| Done)
 }
 
 /// `MonitorExit`.
 pub(crate) fn exit_monitor(thread: &Thread, object: Object) -> Result<Done> {
-    thread.exit_monitor(object, Fp::NONE).map(|()| Done)
+    monitors::exit(thread, object, Fp::NONE).map(|()| Done)
 }

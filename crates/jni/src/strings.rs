@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bridge::c_heap;
 use classfile::mutf8;
-use runtime::{Object, Result, Thread};
+use runtime::{Object, Result, Thread, allocate, exceptions, strings};
 
 use crate::arrays::range_within;
 use crate::boundary::Text;
@@ -12,12 +12,12 @@ use crate::c_data::{CArray, Handle, Out};
 
 /// `NewString`.
 pub(crate) fn new(thread: &Thread, units: CArray<u16>, length: i32) -> Result<Object> {
-    thread.new_string_utf16(units.read(thread.array_length(length)?))
+    strings::new_string_utf16(thread, units.read(allocate::array_length(thread, length)?))
 }
 
 /// `NewStringUTF`.
 pub(crate) fn new_utf(thread: &Thread, text: Option<Text>) -> Result<Option<Object>> {
-    text.map(|text| thread.new_string_mutf8(text)).transpose()
+    text.map(|text| strings::new_string_mutf8(thread, text)).transpose()
 }
 
 /// `GetStringLength`.
@@ -57,7 +57,7 @@ pub(crate) fn release(_: &Thread, _: Handle, copy: CArray<u8>) {
 
 fn checked_range(thread: &Thread, string: Object, start: i32, count: i32) -> Result<Range<usize>> {
     range_within(start, count, length(thread, string))
-        .ok_or_else(|| thread.throw_optional("java/lang/StringIndexOutOfBoundsException", None))
+        .ok_or_else(|| exceptions::throw_optional(thread, "java/lang/StringIndexOutOfBoundsException", None))
 }
 
 /// `GetStringRegion`.

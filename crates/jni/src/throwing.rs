@@ -3,7 +3,7 @@
 use std::io::{Write, stderr};
 
 use classfile::mutf8;
-use runtime::{Class, KnownMethod, Object, Result, Thread, vm};
+use runtime::{Class, KnownMethod, Object, Result, Thread, exceptions, strings, vm};
 
 use crate::boundary::{Done, IntoC, Text};
 use crate::c_data::RawHandle;
@@ -13,14 +13,14 @@ static PRINT_STACK_TRACE: KnownMethod = KnownMethod::new("java/lang/Throwable", 
 
 /// `Throw`.
 pub(crate) fn throw(thread: &Thread, exception: Object) -> Done {
-    thread.throw_object(exception);
+    exceptions::throw_object(thread, exception);
     Done
 }
 
 /// `ThrowNew`.
 pub(crate) fn throw_new(thread: &Thread, class: &'static Class, message: Option<Text>) -> Result<Done> {
-    let message = message.map(|message| thread.new_string_mutf8(message)).transpose()?;
-    Ok(throw(thread, thread.new_exception(class, message)?))
+    let message = message.map(|message| strings::new_string_mutf8(thread, message)).transpose()?;
+    Ok(throw(thread, exceptions::new_exception(thread, class, message)?))
 }
 
 /// `ExceptionCheck`. A collection cannot change the answer, so the thread stays blocked.

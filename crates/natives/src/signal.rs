@@ -34,7 +34,8 @@ pub fn install(thread: &Thread) -> Result<()> {
     if vm().options.handle_signals {
         Signal::QUIT.set_action(Action::Queue);
     }
-    let refused = |()| thread.throw(exceptions::OUT_OF_MEMORY, "unable to create native thread for signals");
+    let refused =
+        |()| exceptions::throw(thread, exceptions::OUT_OF_MEMORY, "unable to create native thread for signals");
     os_thread::spawn(0, (), |()| dispatch_forever()).map_err(refused)
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use testkit::workspace_root;
 
 /// The crates whose folders do form a cycle.
-const TANGLED: [&str; 2] = ["runtime", "interpreter"];
+const TANGLED: [&str; 1] = ["interpreter"];
 
 fn entries(directory: &Path) -> Vec<PathBuf> {
     fs::read_dir(directory).unwrap().map(|entry| entry.unwrap().path()).collect()

@@ -2,7 +2,7 @@
 
 use classfile::ConstantIndex;
 
-use crate::{Boundary, Class, Code, Loader, Method, NativeArguments, Object, Result, Thread, Value};
+use crate::{Boundary, Class, Code, Loader, Method, Native, NativeArguments, Object, Result, Thread, Value};
 
 /// Runs bytecode.
 pub trait Interpreter: Sync {
@@ -30,12 +30,6 @@ pub enum Resumption {
     /// It stands at an instruction that has now entered its monitor, and goes on after that.
     Entered,
 }
-
-/// The body of a native method. Handles that it makes are freed when it returns.
-///
-/// It returns `Err` without an exception pending only after [`Thread::yield_continuation`]: the frames down to the nearest
-/// boundary are then dropped, and the call that made that boundary ends in the same way.
-pub type Native = fn(thread: &Thread, method: &'static Method, arguments: NativeArguments) -> Result<Value>;
 
 /// Does in Rust what the bytecode of one of the JDK's methods does, and is called like a [`Native`]. It gives `None`,
 /// before it has had any effect, to leave the work to the bytecode.

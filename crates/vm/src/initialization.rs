@@ -10,7 +10,7 @@ use bridge::lifecycle;
 use classloader::Jdk;
 use heap::Heap;
 use runtime::{
-    Hooks, Interpreter, KnownMethod, Observer, Options, Result, Thread, Universe, Value, Vm, exceptions, vm,
+    Hooks, Interpreter, KnownMethod, Observer, Options, Result, Thread, Universe, Value, Vm, exceptions, loading, vm,
 };
 
 use crate::platform::JdkPlatform;
@@ -58,7 +58,8 @@ pub(crate) fn create_vm(
 
 /// Returns whether the module system accepted its options.
 pub(crate) fn initialize_library(thread: &Thread) -> Result<bool> {
-    let initialize = |names: &[&str]| names.iter().try_for_each(|name| thread.boot_class(name)?.initialize(thread));
+    let initialize =
+        |names: &[&str]| names.iter().try_for_each(|name| loading::boot_class(thread, name)?.initialize(thread));
     jni::load_libjava(thread)?;
     initialize(&["java/lang/String", "java/lang/System", "java/lang/Class"])?;
     set_unsafe_constants(thread)?;
@@ -82,7 +83,7 @@ pub(crate) fn initialize_library(thread: &Thread) -> Result<bool> {
 
 /// Overwrites the placeholders that the class's initialiser stores.
 fn set_unsafe_constants(thread: &Thread) -> Result<()> {
-    let class = thread.boot_class("jdk/internal/misc/UnsafeConstants")?;
+    let class = loading::boot_class(thread, "jdk/internal/misc/UnsafeConstants")?;
     class.initialize(thread)?;
     let constants: [(&str, Value); 4] = [
         ("ADDRESS_SIZE0", (size_of::<usize>() as i32).into()),
@@ -91,7 +92,8 @@ fn set_unsafe_constants(thread: &Thread) -> Result<()> {
         ("UNALIGNED_ACCESS", true.into()),
     ];
     for (name, value) in constants {
-        let field = class.field_named(name).ok_or_else(|| thread.throw(exceptions::NO_SUCH_FIELD, name))?;
+        let field =
+            class.field_named(name).ok_or_else(|| exceptions::throw(thread, exceptions::NO_SUCH_FIELD, name))?;
         class.mirror(thread)?.set_field(field, value);
     }
     Ok(())

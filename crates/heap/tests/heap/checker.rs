@@ -27,7 +27,7 @@ fn a_missed_root_is_found_even_after_more_allocation() {
     assert_eq!(mutator.roots.tlab.allocate(8), None);
     mutator.collect(Minor, 0);
     let pair = mutator.prepend().unwrap();
-    assert!(!metaspace::contains(stale.layout_address() as usize as *const u8), "the object was not poisoned");
+    assert!(!metaspace::contains(raw(stale).layout_address() as usize as *const u8), "the object was not poisoned");
 
     link(pair, LEFT, stale);
     assert_eq!(mutator.check(), Err(Corruption::Field(pair, LEFT, stale)));

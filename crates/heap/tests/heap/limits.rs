@@ -103,7 +103,7 @@ fn a_range_barrier_covers_every_card_it_touches() {
         let pair = mutator.create(CLASSES.pair, 0).unwrap();
         (first..first + count).for_each(|index| write(array, element(index), pair));
         // SAFETY: the range lies in the array.
-        unsafe { mark_cards(array.address() + element(first), 4 * count) };
+        unsafe { copy_references(array.address() + element(first), array.address() + element(first), 4 * count) };
         assert_eq!(mutator.collect(Minor, 0).kind, Minor);
         assert_eq!(mutator.check(), Ok(()));
     }
@@ -114,16 +114,16 @@ fn threads_get_disjoint_memory() {
     let mutator = Mutator::new(256);
     let heap = &mutator.heap;
     let allocate = |tag: u8| {
-        let mut tlab = Tlab::EMPTY;
+        let tlab = Tlab::default();
         let lengths =
             (1..).map(|step: u32| if step.is_multiple_of(200) { 1_100_000 } else { step * step % 10_000 + 1 });
         let arrays = lengths.map_while(|length| {
-            let array = initialize(heap.allocate(&mut tlab, array_size(0, length))?, CLASSES.primitives[0], length);
-            write(array, array.size() - 1, tag);
+            let array = initialize(heap.allocate(&tlab, array_size(0, length))?, CLASSES.primitives[0], length);
+            write(array, raw(array).size() - 1, tag);
             Some(array)
         });
         let arrays: Vec<Ref> = arrays.collect();
-        assert!(arrays.iter().all(|&array| read::<u8>(array, array.size() - 1) == tag));
+        assert!(arrays.iter().all(|&array| read::<u8>(array, raw(array).size() - 1) == tag));
         arrays.len()
     };
     let count: usize = std::thread::scope(|scope| {

@@ -180,13 +180,13 @@ impl Comparison {
     fn create(&mut self, layout: &'static Layout, length: u32, old: bool, status: u32) -> Id {
         let Mutator { heap, roots, .. } = &mut self.mutator;
         let size = size_of_object(layout, length);
-        let object = if old { heap.allocate_large(size) } else { heap.allocate(&mut roots.tlab, size) }.unwrap();
+        let object = if old { heap.allocate_large(size) } else { heap.allocate(&roots.tlab, size) }.unwrap();
         // SAFETY: the bytes were just allocated.
         assert!((0..size).all(|offset| unsafe { object.read::<u8>(offset) } == 0), "memory was not zeroed");
         let id = roots.weak.len();
         roots.weak.push(initialize(object, layout, length));
         let node = Node { layout, length, status: status & RUNTIME_BITS, links: BTreeMap::new() };
-        object.status().store(node.status, Relaxed);
+        raw(object).status().store(node.status, Relaxed);
         node.payload().for_each(|offset| write(object, offset, id as u8));
         self.model.nodes.insert(id, node);
         id
@@ -262,11 +262,12 @@ impl Comparison {
         assert_eq!(CLASSES.unloadable.holder.load(Relaxed), self.object(model.holder).bits());
         for (&id, node) in &model.nodes {
             let object = self.object(id);
-            assert!(std::ptr::eq(object.layout(), node.layout));
-            assert_eq!(object.status().load(Relaxed) & RUNTIME_BITS, node.status);
+            assert_eq!(raw(object).layout_address() as usize, std::ptr::from_ref(node.layout).addr());
+            assert_eq!(raw(object).status().load(Relaxed) & RUNTIME_BITS, node.status);
             assert!(node.payload().all(|offset| read::<u8>(object, offset) == id as u8));
             let mut links = BTreeMap::new();
-            object.for_each_reference(|offset, target| links.extend((!target.is_null()).then_some((offset, target))));
+            raw(object)
+                .for_each_reference(|offset, target| links.extend((!target.is_null()).then_some((offset, target))));
             assert_eq!(links, node.links.iter().map(|(&offset, &to)| (offset, self.object(to))).collect());
         }
     }

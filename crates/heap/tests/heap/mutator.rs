@@ -51,22 +51,27 @@ fn in_metaspace<T>(value: T) -> &'static T {
     }
 }
 
+pub fn raw(object: Ref) -> RawObject {
+    // SAFETY: the tests hold valid references.
+    unsafe { RawObject::new(object) }
+}
+
 pub fn read<T: Copy>(object: Ref, offset: usize) -> T {
-    assert!(offset + size_of::<T>() <= object.size());
+    assert!(offset + size_of::<T>() <= raw(object).size());
     // SAFETY: the tests hold valid references, and the offset was checked.
     unsafe { object.read(offset) }
 }
 
 pub fn write<T: Copy>(object: Ref, offset: usize, value: T) {
-    assert!(offset + size_of::<T>() <= object.size());
+    assert!(offset + size_of::<T>() <= raw(object).size());
     // SAFETY: as in `read`.
     unsafe { object.write(offset, value) }
 }
 
 pub fn link(object: Ref, offset: usize, target: Ref) {
-    write(object, offset, target);
-    // SAFETY: `write` checked the offset.
-    unsafe { mark_card(object.address() + offset) }
+    assert!(offset + size_of::<Ref>() <= raw(object).size());
+    // SAFETY: as in `read`.
+    unsafe { store_reference(object.address() + offset, target, Relaxed) }
 }
 
 pub fn element(index: usize) -> usize {
@@ -168,7 +173,7 @@ impl Mutator {
     #[inline(always)]
     pub fn create(&mut self, layout: &Layout, length: u32) -> Option<Ref> {
         let bytes = size_of_object(layout, length);
-        let object = self.heap.allocate(&mut self.roots.tlab, bytes).or_else(|| self.collect_for(bytes))?;
+        let object = self.heap.allocate(&self.roots.tlab, bytes).or_else(|| self.collect_for(bytes))?;
         Some(initialize(object, layout, length))
     }
 
@@ -176,7 +181,7 @@ impl Mutator {
     fn collect_for(&mut self, bytes: usize) -> Option<Ref> {
         [Minor, Full, FullClearingSoft].into_iter().find_map(|kind| {
             self.collect(kind, bytes);
-            self.heap.allocate(&mut self.roots.tlab, bytes)
+            self.heap.allocate(&self.roots.tlab, bytes)
         })
     }
 

@@ -46,7 +46,7 @@ fn restore(folder: &Path) {
     mutator.assert_list(LENGTH);
 
     let young = mutator.create(CLASSES.pair, 0).unwrap();
-    assert_ne!(young.layout_address(), head.layout_address());
+    assert_ne!(raw(young).layout_address(), raw(head).layout_address());
     write(young, NUMBER, 7u32);
     link(head, LEFT, young);
     mutator.collect(Minor, 0);
@@ -59,7 +59,7 @@ fn restore(folder: &Path) {
 
     mutator.roots.strong.clear();
     let array = mutator.create(CLASSES.primitives[3], 7 * MIB as u32 / 8).unwrap();
-    assert!((ARRAY_ELEMENTS_OFFSET..array.size()).step_by(8).all(|offset| read::<u64>(array, offset) == 0));
+    assert!((ARRAY_ELEMENTS_OFFSET..raw(array).size()).step_by(8).all(|offset| read::<u64>(array, offset) == 0));
 }
 
 /// Maps a private copy of the file at `address`, and returns that with its length.

@@ -16,6 +16,7 @@
 use classfile::{Bci, ElementType};
 use runtime::{
     Code, Frame, FrameState, Location, MarkKind, Object, Result, Resume, Speculation, Thread, Thrown, Tier, Value,
+    allocate, exceptions, monitors,
 };
 use smallvec::SmallVec;
 use steps::Slot;
@@ -72,7 +73,7 @@ pub(super) fn leave_dropped(stack: Stack) -> Result<()> {
     let result = call.body.and_then(|body| {
         Constants::of(call.method, body).invocation(call.bci, body.instruction_at(call.bci).0)?.result
     });
-    leave(stack, Arrival::Normal(Value::from_bits(stack.thread, result.map(ElementType::kind), bits)))
+    leave(stack, Arrival::Normal(stack.value(result.map(ElementType::kind), bits)))
 }
 
 /// Moves a frame from one cold or observed code to another, at an entry.
@@ -98,7 +99,7 @@ fn change_plain_code(stack: Stack, frame: Frame) -> Result<()> {
 
 /// Ends a frame for whose successors there is no memory. Its caller gets the exception.
 fn abandon(stack: Stack, throw: impl FnOnce(&Thread) -> Thrown) -> Thrown {
-    stack.thread.exit_monitors_from(stack.top().fp());
+    monitors::exit_from(stack.thread, stack.top().fp());
     stack.pop();
     throw(stack.thread)
 }
@@ -126,7 +127,7 @@ pub(super) fn leave(stack: Stack, arrival: Arrival) -> Result<()> {
     let values = Values::with_objects_made(thread, frame, speculation, heirs[0].state)
         .map_err(|_| abandon(stack, |_| Thrown))?;
     if let Some(exception) = exception {
-        thread.throw_object(exception);
+        exceptions::throw_object(thread, exception);
         // Only entering its monitor throws before a method has started, and that is its caller's to catch.
         if matches!(heirs[0].state.resume, Resume::At(_)) {
             heirs.remove(0);
@@ -189,11 +190,11 @@ impl<'a> Values<'a> {
         state: &FrameState,
     ) -> Result<Self> {
         let objects = speculation.objects_of(state);
-        let made = objects.iter().map(|object| Ok((object.location, thread.new_instance(object.class)?)));
+        let made = objects.iter().map(|object| Ok((object.location, allocate::new_instance(thread, object.class)?)));
         let values = Self { frame, speculation, made: made.collect::<Result<_>>()? };
         for (object, &(_, made)) in objects.iter().zip(&values.made) {
             for &(field, location) in &object.fields {
-                made.set_field(field, Value::from_bits(thread, Some(field.element.kind()), values.bits(location)));
+                made.set_field(field, Stack::of(thread).value(Some(field.element.kind()), values.bits(location)));
             }
         }
         Ok(values)

@@ -8,8 +8,8 @@ mod unwind;
 
 use heap::Ref;
 use runtime::{
-    Boundary, Class, Ip, KnownField, MarkKind, Method, Object, Result, Resumption, Thread, Thrown, Tier, Value,
-    exceptions, finalization, vm,
+    Boundary, Ip, KnownField, MarkKind, Method, Object, Result, Resumption, Thread, Thrown, Tier, Value, allocate,
+    exceptions, finalization, monitors, scheduling, vm,
 };
 use steps::{Exit, Slot, Trap};
 
@@ -85,7 +85,7 @@ fn call_native(stack: Stack, result: Slot, next: Ip) -> Result<()> {
 
 fn serve(stack: Stack, exit: Exit) -> Result<()> {
     let thread = stack.thread;
-    let object = |reference: Ref| thread.handle(reference).expect("the step has checked for null");
+    let object = |reference: Ref| stack.object(reference);
     let fail = |failure: runtime::Failure| failure.throw(thread);
     match exit {
         Exit::Enter(method) => enter(stack, method),
@@ -94,7 +94,7 @@ fn serve(stack: Stack, exit: Exit) -> Result<()> {
             if stack.top().code().tier == Tier::Hot && thread.has_stop_request() {
                 return leave::leave(stack, Arrival::Normal(Value::Void));
             }
-            thread.check_stop_request()?;
+            scheduling::check_stop_request(thread)?;
             // The jump is made here: a frame in the stack's reserve would fail the step's check for ever.
             finish(stack, next, None)
         }
@@ -107,14 +107,17 @@ fn serve(stack: Stack, exit: Exit) -> Result<()> {
             tiers::promote(stack, counter, next);
             Ok(())
         }
-        Exit::NewInstance { class, result, next } => allocated(stack, thread.new_instance(class), result, next),
+        Exit::NewInstance { class, result, next } => {
+            allocated(stack, allocate::new_instance(thread, class), result, next)
+        }
         Exit::NewArray { class, length, result, next } => {
-            let array = thread.array_length(length).and_then(|length| thread.new_array(class, length));
+            let array =
+                allocate::array_length(thread, length).and_then(|length| allocate::new_array(thread, class, length));
             allocated(stack, array, result, next)
         }
         Exit::NewMultiArray { class, lengths, result, next } => {
             let lengths: Vec<_> = lengths.iter().map(|slot| stack.top().bits(slot.0) as i32).collect();
-            allocated(stack, thread.new_multi_array(class, &lengths), result, next)
+            allocated(stack, allocate::new_multi_array(thread, class, &lengths), result, next)
         }
         Exit::RegisterFinalizer { object: constructed, next } => {
             finalization::register(thread, object(constructed))?;
@@ -122,13 +125,13 @@ fn serve(stack: Stack, exit: Exit) -> Result<()> {
         }
         Exit::MonitorEnter { object: monitor, next } => {
             stack.jump(next.within_call());
-            thread.enter_monitor_or_yield(object(monitor), stack.top().fp())?;
+            monitors::enter_or_yield(thread, object(monitor), stack.top().fp())?;
             finish(stack, next, None)
         }
         Exit::MonitorExit { object: monitor, next } => {
             let fp = stack.top().fp();
             let monitor = if monitor.is_null() { thread.held.last() } else { monitor };
-            thread.exit_monitor(object(monitor), fp)?;
+            monitors::exit(thread, object(monitor), fp)?;
             finish(stack, next, None)
         }
         Exit::Unlock { next } => {
@@ -155,13 +158,13 @@ fn serve(stack: Stack, exit: Exit) -> Result<()> {
             match exit {
                 Exit::Entered { .. } => observer.entered(thread, stack.top()),
                 _ => {
-                    thread.check_stop_request()?;
+                    scheduling::check_stop_request(thread)?;
                     observer.instruction(thread, stack.top());
                 }
             }
             finish(stack, next, None)
         }
-        Exit::Throw(exception) => Err(thread.throw_object(object(exception))),
+        Exit::Throw(exception) => Err(exceptions::throw_object(thread, object(exception))),
         Exit::Trap(_) if leave::would_start_over(stack.top()) => tiers::give_up(stack),
         Exit::Trap(trap) => Err(throw(thread, trap)),
         Exit::Leave => tiers::give_up(stack),
@@ -191,13 +194,15 @@ fn allocated(stack: Stack, made: Result<Object>, result: Slot, next: Ip) -> Resu
 
 fn throw(thread: &Thread, trap: Trap) -> Thrown {
     match trap {
-        Trap::NullPointer => thread.throw_optional(exceptions::NULL_POINTER, None),
-        Trap::DivisionByZero => thread.throw(exceptions::ARITHMETIC, "/ by zero"),
-        Trap::IndexOutOfBounds { index, length } => {
-            thread.throw(exceptions::ARRAY_INDEX, format_args!("Index {index} out of bounds for length {length}"))
-        }
+        Trap::NullPointer => exceptions::throw_optional(thread, exceptions::NULL_POINTER, None),
+        Trap::DivisionByZero => exceptions::throw(thread, exceptions::ARITHMETIC, "/ by zero"),
+        Trap::IndexOutOfBounds { index, length } => exceptions::throw(
+            thread,
+            exceptions::ARRAY_INDEX,
+            format_args!("Index {index} out of bounds for length {length}"),
+        ),
         Trap::ClassCast { actual, wanted } => actual.cast_failure(wanted).throw(thread),
-        Trap::ArrayStore { actual } => thread.throw(exceptions::ARRAY_STORE, actual),
+        Trap::ArrayStore { actual } => exceptions::throw(thread, exceptions::ARRAY_STORE, actual),
         Trap::WrongReceiver { actual, interface } => interface.wrong_special_receiver(actual).throw(thread),
     }
 }
@@ -207,10 +212,10 @@ fn enter(stack: Stack, method: &'static Method) -> Result<()> {
     let thread = stack.thread;
     if !thread.admits_top_frame() {
         stack.pop();
-        return Err(thread.throw_stack_overflow());
+        return Err(exceptions::throw_stack_overflow(thread));
     }
     if method.is_abstract() {
-        let receiver = Class::of(stack.first_argument());
+        let receiver = stack.first_argument().class();
         stack.pop();
         return Err(receiver.lacks(method).throw(thread));
     }
@@ -221,7 +226,7 @@ fn enter(stack: Stack, method: &'static Method) -> Result<()> {
         })?;
         stack.switch_code(code, code.entry().within_call());
         thread.poll();
-        thread.check_stop_request().inspect_err(|_| stack.pop())?;
+        scheduling::check_stop_request(thread).inspect_err(|_| stack.pop())?;
         if !code.is_dropped() {
             stack.jump(code.entry());
             return Ok(());

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use classfile::{ConstantIndex, Instruction, InvokeKind};
-use runtime::{Class, Code, Dispatch, Ip, Link, Result, Thread, Value, is_linked_by_library, vm};
+use runtime::{Class, Code, Dispatch, Ip, Link, Result, Thread, Value, is_linked_by_library, loading, vm};
 use steps::{
     Call, Callee, CheckCast, ClassRef, Form, GetField, Input, Inputs, InstanceOf, Move, New, NewArray, NewMultiArray,
     Output, PutField, Rooted, Runnable, Slot, Step, Test,
@@ -151,7 +151,7 @@ fn resolve_call(
     let method = class.resolve_method(thread, index)?;
     if method.is_signature_polymorphic() {
         for name in ["LambdaForm", "MemberName", "ResolvedMethodName"] {
-            thread.boot_class(&format!("java/lang/invoke/{name}"))?;
+            loading::boot_class(thread, &format!("java/lang/invoke/{name}"))?;
         }
     }
     let referenced = class.resolve_class(thread, named)?;

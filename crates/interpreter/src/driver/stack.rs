@@ -3,8 +3,9 @@
 //! The handlers trust each frame to be as its code expects where it stands. Only the driver can make a [`Stack`], and it
 //! keeps that true: each address and slot that it passes here comes from the top frame's own steps, marks or states.
 
+use classfile::Kind;
 use heap::Ref;
-use runtime::{Boundary, Code, Fp, Frame, FrameHeader, HEADER_SLOTS, Ip, Thread};
+use runtime::{Boundary, Code, Fp, Frame, FrameHeader, HEADER_SLOTS, Ip, Object, Thread, Value};
 use steps::{Exit, Form, Slot};
 
 /// The stack of the calling thread, while no handler runs.
@@ -46,9 +47,22 @@ impl<'t> Stack<'t> {
     }
 
     /// The receiver in a frame that has no code yet.
-    pub(super) fn first_argument(self) -> Ref {
+    pub(super) fn first_argument(self) -> Object {
         // SAFETY: the call has put it there.
-        Ref::from_bits(unsafe { self.fp().get(0) } as u32)
+        self.object(Ref::from_bits(unsafe { self.fp().get(0) } as u32))
+    }
+
+    /// A reference that the step which has just stopped has checked for null.
+    #[inline]
+    pub(super) fn object(self, reference: Ref) -> Object {
+        self.value(Some(Kind::Reference), reference.bits().into()).object().expect("the step has checked for null")
+    }
+
+    /// What has just been read from the top frame.
+    #[inline]
+    pub(super) fn value(self, kind: Option<Kind>, bits: u64) -> Value {
+        // SAFETY: see above.
+        unsafe { Value::from_bits(self.thread, kind, bits) }
     }
 
     /// The slot for the result of the top frame's call that returns to `next`: that step's last word.

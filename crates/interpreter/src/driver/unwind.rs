@@ -2,7 +2,7 @@
 
 use classfile::Bci;
 use runtime::{
-    Activation, Boundary, Frame, MarkKind, Object, Result, Speculation, Thread, Thrown, Tier, exceptions, vm,
+    Activation, Boundary, Frame, MarkKind, Object, Result, Speculation, Thread, Thrown, Tier, exceptions, monitors, vm,
 };
 use steps::Slot;
 
@@ -48,7 +48,7 @@ fn unwind_plain(stack: Stack, frame: Frame) -> bool {
     }
     observer.inspect(|observer| observer.unwound(thread, frame, exception));
     if release_monitors(thread, frame).is_ok() {
-        thread.throw_object(exception);
+        exceptions::throw_object(thread, exception);
     }
     stack.pop();
     false
@@ -59,7 +59,7 @@ fn unwind_hot(stack: Stack, frame: Frame, speculation: &Speculation) -> bool {
     let (thread, code) = (stack.thread, frame.code());
     let site = code.site_index(frame.ip()).filter(|_| speculation.catches_or_locks || code.is_dropped());
     let Some(site) = site.filter(|_| leave::can_leave(frame)) else {
-        thread.exit_monitors_from(frame.fp());
+        monitors::exit_from(thread, frame.fp());
         stack.pop();
         return false;
     };
@@ -72,9 +72,9 @@ fn unwind_hot(stack: Stack, frame: Frame, speculation: &Speculation) -> bool {
         stack.jump(code.ip_at(catch.offset));
         return true;
     }
-    thread.throw_object(exception);
+    exceptions::throw_object(thread, exception);
     if found.is_none() && !code.is_dropped() && !holds_other_monitors(thread, frame) {
-        thread.exit_monitors_from(frame.fp());
+        monitors::exit_from(thread, frame.fp());
         stack.pop();
         return false;
     }
@@ -106,8 +106,8 @@ fn handler_in(thread: &Thread, activation: Activation, exception: &mut Object) -
 /// Exits the monitors of a frame that ends. Throws unless that is just the one of a synchronized method (§2.11.10).
 pub(super) fn release_monitors(thread: &Thread, frame: Frame) -> Result<()> {
     let has_started = frame.site().is_some() || frame.method().is_native();
-    if thread.exit_monitors_from(frame.fp()) == usize::from(frame.method().is_synchronized()) || !has_started {
+    if monitors::exit_from(thread, frame.fp()) == usize::from(frame.method().is_synchronized()) || !has_started {
         return Ok(());
     }
-    Err(thread.throw_optional(exceptions::ILLEGAL_MONITOR_STATE, None))
+    Err(exceptions::throw_optional(thread, exceptions::ILLEGAL_MONITOR_STATE, None))
 }

@@ -67,10 +67,11 @@ impl Lowering<'_> {
     fn push_static_constant(&mut self, field: &Field) -> bool {
         let is_foldable =
             self.tier == Tier::Cold && field.class.loader.is_boot() && field.element != ElementType::Reference;
-        let read =
-            |thread: &Thread| thread.scope(|| Some(field.class.existing_mirror(thread)?.get_field(thread, field)));
+        let read = |thread: &Thread| {
+            thread.scope(|| Some(field.class.existing_mirror(thread)?.get_field(thread, field).bits()))
+        };
         let value = (is_foldable && field.is_constant()).then(Thread::current).flatten().and_then(read);
-        value.map(|value| self.push_value(value)).is_some()
+        value.map(|bits| self.push_value(runtime::Value::primitive(field.element.kind(), bits))).is_some()
     }
 
     pub(super) fn array_length(&mut self) {

@@ -43,10 +43,12 @@ pub(crate) enum Refusal {
 impl Refusal {
     pub(crate) fn throw(self, thread: &Thread, method: &Method) -> Thrown {
         match self {
-            Self::OutOfMemory => thread.out_of_metaspace(),
-            Self::TooComplex => {
-                thread.throw(exceptions::LINKAGE, format_args!("the subroutines of {method} are too complex"))
-            }
+            Self::OutOfMemory => exceptions::out_of_metaspace(thread),
+            Self::TooComplex => exceptions::throw(
+                thread,
+                exceptions::LINKAGE,
+                format_args!("the subroutines of {method} are too complex"),
+            ),
         }
     }
 }

@@ -4,7 +4,7 @@ use crypto_bigint::Odd;
 use crypto_bigint::modular::{BoxedMontyForm, BoxedMontyParams};
 use dashu_int::UBig;
 use dashu_int::fast_div::ConstDivisor;
-use runtime::{Object, Thread};
+use runtime::{Object, Thread, strings};
 
 use super::linear::multiply_by_digit;
 use super::magnitude::{BigInteger, LONGEST, compute, digits_of, new_big_integer, number_of};
@@ -83,7 +83,10 @@ fn to_string(thread: &Thread, this: BigInteger, radix: i32) -> Outcome<Object> {
     let (radix, signum, digits) = (valid_radix(radix)?, this.signum()?, this.digits(thread)?);
     require(signum != 0)?;
     let (sign, number) = (if signum < 0 { "-" } else { "" }, number_of(digits)?);
-    Ok(thread.new_string(&compute(thread, digits.len(), || format!("{sign}{}", number.in_radix(radix as _)))?)?)
+    Ok(strings::new_string(
+        thread,
+        &compute(thread, digits.len(), || format!("{sign}{}", number.in_radix(radix as _)))?,
+    )?)
 }
 
 fn parse(thread: &Thread, this: BigInteger, text: Object, radix: i32) -> Outcome<()> {

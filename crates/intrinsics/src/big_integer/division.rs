@@ -3,7 +3,7 @@
 use classfile::ElementType;
 use dashu_int::UBig;
 use dashu_int::ops::{DivRem, Gcd};
-use runtime::{KnownClass, Object, Thread};
+use runtime::{KnownClass, Object, Thread, allocate};
 
 use super::magnitude::{Digits, compute, digits_of, number_of};
 use crate::declare::{ClassRoutines, Outcome, require};
@@ -40,7 +40,7 @@ fn assign(thread: &Thread, mutable: Object, number: &UBig) -> Outcome<Object> {
 }
 
 fn new_mutable(thread: &Thread, number: &UBig) -> Outcome<Object> {
-    assign(thread, thread.new_instance(CLASS.get(thread)?)?, number)
+    assign(thread, allocate::new_instance(thread, CLASS.get(thread)?)?, number)
 }
 
 /// The digits of two numbers together, and the numbers, of which neither is zero.

@@ -3,7 +3,7 @@
 use classfile::ElementType;
 use crypto_bigint::BoxedUint;
 use dashu_int::UBig;
-use runtime::{KnownClass, Object, Thread};
+use runtime::{KnownClass, Object, Thread, allocate};
 
 use crate::array::{Array, with_capacity};
 use crate::declare::{FromObject, Outcome, require};
@@ -35,7 +35,7 @@ impl FromObject for BigInteger {
 
 #[inline]
 pub(super) fn new_big_integer(thread: &Thread, signum: i32, digits: Digits) -> Outcome<Object> {
-    let made = thread.new_instance(CLASS.get(thread)?)?;
+    let made = allocate::new_instance(thread, CLASS.get(thread)?)?;
     BigInteger(made).initialize(signum, digits).map(|()| made)
 }
 

@@ -1,6 +1,6 @@
 //! The library's points on elliptic curves.
 
-use runtime::{Class, Object, Thread};
+use runtime::{Class, Object, Thread, allocate};
 
 use super::residues::PrimeField;
 use crate::declare::Outcome;
@@ -27,7 +27,7 @@ pub(super) fn coordinates(thread: &Thread, point: Object, length: usize) -> Outc
 
 /// Makes the `MutablePoint` `target` the point with these affine coordinates in `field`.
 pub(super) fn assign(thread: &Thread, target: Object, field: PrimeField, coordinates: [&[u8]; 2]) -> Outcome<Object> {
-    let point = thread.new_instance(affine_class(thread, target)?)?;
+    let point = allocate::new_instance(thread, affine_class(thread, target)?)?;
     for (coordinate, bytes) in AFFINE.iter().zip(coordinates) {
         coordinate.set(point, field.element(thread, bytes)?)?;
     }

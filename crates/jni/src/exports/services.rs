@@ -4,7 +4,7 @@ use std::ffi::c_char;
 
 use bridge::primitives::primitive_named;
 use parking_lot::{Condvar, Mutex};
-use runtime::{Definition, exceptions, vm};
+use runtime::{Definition, exceptions, strings, vm};
 
 use crate::boundary::{FromC, Text};
 use crate::c_data::{CArray, CText, Handle, RawHandle};
@@ -26,7 +26,7 @@ exported! {
         if let Err(reason) = &library
             && throws != 0
         {
-            Env::current().serve(|thread| _ = thread.throw(exceptions::UNSATISFIED_LINK, reason));
+            Env::current().serve(|thread| _ = exceptions::throw(thread, exceptions::UNSATISFIED_LINK, reason));
         }
         library.ok()
     }
@@ -87,7 +87,7 @@ exported! {
             let (text, loader) = (Text::from_c(thread, name)?, loader.object(thread));
             let class = runtime::Loader::of(thread, loader).load(thread, text)?;
             let class =
-                class.ok_or_else(|| thread.throw(exceptions::CLASS_NOT_FOUND, classfile::mutf8::to_string_lossy(text)))?;
+                class.ok_or_else(|| exceptions::throw(thread, exceptions::CLASS_NOT_FOUND, classfile::mutf8::to_string_lossy(text)))?;
             if initializes != 0 {
                 class.initialize(thread)?;
             }
@@ -150,6 +150,6 @@ exported! {
     }
 
     extern "C" fn JVM_GetTemporaryDirectory(env: Env) -> RawHandle {
-        env.serve(|thread| thread.new_string("/tmp"))
+        env.serve(|thread| strings::new_string(thread, "/tmp"))
     }
 }

@@ -4,7 +4,7 @@
 //! written in Rust, and the function calls the method.
 
 use os::c_abi::Scalar;
-use runtime::{Class, KnownMethod, Method, Result, Thread, Value};
+use runtime::{Class, KnownMethod, Method, Result, Thread, Value, loading};
 
 use super::unsupported;
 use crate::boundary::{FromC, IntoC};
@@ -34,7 +34,7 @@ impl Twin {
     }
 
     fn call(&self, thread: &Thread, words: &[Word]) -> Result<Value> {
-        let class = thread.boot_class(self.class)?;
+        let class = loading::boot_class(thread, self.class)?;
         let method = self.method_in(class).ok_or_else(|| unsupported::throw(thread, self.function))?;
         class.initialize(thread)?;
         let (receiver, parameters) = match words {

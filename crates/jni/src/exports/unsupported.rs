@@ -6,7 +6,7 @@ use crate::env::Env;
 use crate::foreign::exported;
 
 pub(super) fn throw(thread: &Thread, function: &str) -> Thrown {
-    thread.throw(exceptions::UNSATISFIED_LINK, format_args!("rjvm does not support {function}"))
+    exceptions::throw(thread, exceptions::UNSATISFIED_LINK, format_args!("rjvm does not support {function}"))
 }
 
 fn refuse(function: &str) -> usize {

@@ -1,7 +1,7 @@
 //! `AccessController` on JDK 17 and 21: the protection domains of the code on the stack.
 
 use bridge::{ClassNatives, natives, nothing};
-use runtime::{Class, KnownClass, KnownField, Object, Result, Thread, vm};
+use runtime::{Class, KnownClass, KnownField, Object, Result, Thread, allocate, vm};
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "java/security/AccessController" {
@@ -47,9 +47,9 @@ fn stack_context(thread: &Thread) -> Result<Option<Object>> {
     if domains.is_empty() && privileged == Some(None) {
         return Ok(None);
     }
-    let context = thread.new_instance(CONTEXT.initialized(thread)?)?;
+    let context = allocate::new_instance(thread, CONTEXT.initialized(thread)?)?;
     if !domains.is_empty() {
-        DOMAINS.write(thread, context, thread.new_object_array(DOMAIN.get(thread)?, &domains)?)?;
+        DOMAINS.write(thread, context, allocate::new_object_array(thread, DOMAIN.get(thread)?, &domains)?)?;
     }
     PRIVILEGED_CONTEXT.write(thread, context, privileged.flatten())?;
     IS_PRIVILEGED.write(thread, context, privileged.is_some())?;

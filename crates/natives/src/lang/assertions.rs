@@ -1,7 +1,7 @@
 //! Which classes run their `assert` statements, by `-ea` and `-da`.
 
 use bridge::{ClassNatives, natives};
-use runtime::{Class, KnownClass, Object, Result, Thread, Value, vm};
+use runtime::{Class, KnownClass, Object, Result, Thread, Value, allocate, strings, vm};
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "java/lang/Class" { "desiredAssertionStatus0" => is_enabled }
@@ -41,15 +41,16 @@ fn is_enabled(_: &Thread, class: &Class) -> bool {
 /// The same options, for a loader whose assertion status the program changes.
 fn directives(thread: &Thread) -> Result<Object> {
     static DIRECTIVES: KnownClass = KnownClass::new("java/lang/AssertionStatusDirectives");
-    let directives = thread.construct(DIRECTIVES.get(thread)?, "()V", &[])?;
+    let directives = allocate::construct(thread, DIRECTIVES.get(thread)?, "()V", &[])?;
     let set = |name, value: Value| directives.class().field_named(name).map(|field| directives.set_field(field, value));
     for (named, names_field, enabled_field) in
         [(Named::Class, "classes", "classEnabled"), (Named::Package, "packages", "packageEnabled")]
     {
         let (names, enabled): (Vec<_>, Vec<_>) = scopes(named).unzip();
-        let names = names.into_iter().map(|name| thread.new_string(name).map(Some)).collect::<Result<Vec<_>>>()?;
-        set(names_field, thread.new_object_array(vm().known().string, &names)?.into());
-        set(enabled_field, thread.new_primitive_array(&enabled)?.into());
+        let names =
+            names.into_iter().map(|name| strings::new_string(thread, name).map(Some)).collect::<Result<Vec<_>>>()?;
+        set(names_field, allocate::new_object_array(thread, vm().known().string, &names)?.into());
+        set(enabled_field, allocate::new_primitive_array(thread, &enabled)?.into());
     }
     set("deflt", vm().options.user_assertions.into());
     Ok(directives)

@@ -7,7 +7,9 @@ use bridge::objects::direct_buffer;
 use bridge::platform_text::os_string;
 use bridge::{ClassNatives, c_heap, natives, nothing};
 use classfile::mutf8;
-use runtime::{Class, Definition, Hidden, KnownClass, Loader, Object, Result, Thread, exceptions, vm};
+use runtime::{
+    Class, Definition, Hidden, KnownClass, Loader, Object, Result, Thread, allocate, exceptions, strings, vm,
+};
 
 use super::{class_name, system};
 
@@ -36,7 +38,7 @@ const STRONG: i32 = 4;
 fn copy_of(thread: &Thread, array: Object, offset: i32, length: i32) -> Result<Vec<u8>> {
     let range = usize::try_from(offset).ok().zip(usize::try_from(length).ok());
     let range = range.map(|(start, count)| start..start + count).filter(|range| range.end <= array.length());
-    let range = range.ok_or_else(|| thread.throw_optional(exceptions::ARRAY_INDEX, None))?;
+    let range = range.ok_or_else(|| exceptions::throw_optional(thread, exceptions::ARRAY_INDEX, None))?;
     let mut copy = c_heap::with_capacity(thread, range.len())?;
     array.with_bytes(|bytes| copy.extend_from_slice(&bytes[range]));
     Ok(copy)
@@ -44,7 +46,8 @@ fn copy_of(thread: &Thread, array: Object, offset: i32, length: i32) -> Result<V
 
 /// The name that a class is to be defined under.
 fn name_to_define(thread: &Thread, name: Option<Object>) -> Result<Option<Vec<u8>>> {
-    let too_long = || thread.throw(exceptions::NO_CLASS_DEF_FOUND, "Class name exceeds maximum length of 65535");
+    let too_long =
+        || exceptions::throw(thread, exceptions::NO_CLASS_DEF_FOUND, "Class name exceeds maximum length of 65535");
     name.map(|name| class_name(name).ok_or_else(too_long)).transpose()
 }
 
@@ -150,9 +153,11 @@ fn boot_packages(thread: &Thread) -> Result<Object> {
     let is_located = |class: &&Class| class.module.name().is_none() || class.module.details.lock().1.is_some();
     let classes = vm().universe.boot_loader.loaded_classes();
     let packages: BTreeSet<_> = classes.into_iter().filter(is_located).map(Class::package).collect();
-    let names =
-        packages.into_iter().filter(|name| !name.is_empty()).map(|name| thread.new_string_mutf8(name).map(Some));
-    thread.new_object_array(vm().known().string, &names.collect::<Result<Vec<_>>>()?)
+    let names = packages
+        .into_iter()
+        .filter(|name| !name.is_empty())
+        .map(|name| strings::new_string_mutf8(thread, name).map(Some));
+    allocate::new_object_array(thread, vm().known().string, &names.collect::<Result<Vec<_>>>()?)
 }
 
 fn boot_package_location(thread: &Thread, package: Object) -> Result<Option<Object>> {
@@ -162,7 +167,7 @@ fn boot_package_location(thread: &Thread, package: Object) -> Result<Option<Obje
     };
     if class.module.name().is_some() {
         let location = class.module.details.lock().1.clone();
-        return location.map(|location| thread.new_string(&location)).transpose();
+        return location.map(|location| strings::new_string(thread, &location)).transpose();
     }
     let found = vm().boot_class_path.find_class(&mutf8::to_string_lossy(class.name)).ok().flatten();
     found.map(|found| os_string(thread, found.entry.path().as_os_str())).transpose()

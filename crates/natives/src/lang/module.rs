@@ -38,7 +38,7 @@ fn define(
     location: Option<String>,
     packages: Option<Object>,
 ) -> Result<()> {
-    let unnamed = || thread.throw(exceptions::ILLEGAL_ARGUMENT, "Module name cannot be null");
+    let unnamed = || exceptions::throw(thread, exceptions::ILLEGAL_ARGUMENT, "Module name cannot be null");
     let name = c_heap::text(thread, NAME.read(thread, object)?.object().ok_or_else(unnamed)?)?;
     let loader = loader_of(thread, object)?;
     let packages = packages.into_iter().flat_map(|array| array.elements(thread)).flatten();

@@ -1,7 +1,7 @@
 //! `Object`, `String`, and the bits of floating-point numbers.
 
 use bridge::{ClassNatives, natives};
-use runtime::{Object, Result, Thread, vm};
+use runtime::{Object, Result, Thread, allocate, exceptions, monitors, strings, vm};
 
 use super::thread::duration_of;
 
@@ -10,11 +10,11 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
         "getClass" => |_: &Thread, object: Object| object.class(),
         "hashCode" => |thread: &Thread, object: Object| object.identity_hash(thread),
         "clone" => clone,
-        "notify" => |thread: &Thread, object| thread.notify(object, false),
-        "notifyAll" => |thread: &Thread, object| thread.notify(object, true),
+        "notify" => |thread: &Thread, object| monitors::notify(thread, object, false),
+        "notifyAll" => |thread: &Thread, object| monitors::notify(thread, object, true),
         "wait" | "wait0" => wait,
     }
-    "java/lang/String" { "intern" => Thread::intern }
+    "java/lang/String" { "intern" => strings::intern }
     "java/lang/StringUTF16" { "isBigEndian" => |_: &Thread| cfg!(target_endian = "big") }
     "java/lang/Float" {
         "floatToRawIntBits" => |_: &Thread, value: f32| value.to_bits() as i32,
@@ -29,12 +29,12 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
 
 fn clone(thread: &Thread, object: Object) -> Result<Object> {
     if !object.is_instance_of(vm().known().cloneable) {
-        return Err(thread.throw("java/lang/CloneNotSupportedException", object.class()));
+        return Err(exceptions::throw(thread, "java/lang/CloneNotSupportedException", object.class()));
     }
-    thread.clone_object(object)
+    allocate::clone_object(thread, object)
 }
 
 fn wait(thread: &Thread, object: Object, milliseconds: i64) -> Result<()> {
     let timeout = duration_of(thread, milliseconds, std::time::Duration::from_millis)?;
-    thread.wait(object, (!timeout.is_zero()).then_some(timeout))
+    monitors::wait(thread, object, (!timeout.is_zero()).then_some(timeout))
 }

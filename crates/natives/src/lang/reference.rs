@@ -1,13 +1,13 @@
 //! `java.lang.ref`. The collector finds the references to clear, and the library's own threads enqueue them.
 
 use bridge::{ClassNatives, natives, nothing};
-use runtime::{Object, Thread, vm};
+use runtime::{Object, Thread, collector, vm};
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "java/lang/ref/Reference" {
-        "getAndClearReferencePendingList" => Thread::take_pending_references,
-        "hasReferencePendingList" => Thread::has_pending_references,
-        "waitForReferencePendingList" => Thread::wait_for_pending_references,
+        "getAndClearReferencePendingList" => collector::take_pending_references,
+        "hasReferencePendingList" => collector::has_pending_references,
+        "waitForReferencePendingList" => collector::wait_for_pending_references,
         "refersTo0" => refers_to,
         "clear0" => clear,
     }

@@ -4,7 +4,7 @@ use bridge::errors::unsupported;
 use bridge::objects::direct_buffer;
 use bridge::platform_text::os_strings;
 use bridge::{ClassNatives, natives, nothing};
-use runtime::{Object, Result, Thread, vm};
+use runtime::{Object, Result, Thread, allocate, vm};
 
 use super::system::{nano_time, since_epoch};
 
@@ -61,7 +61,7 @@ fn create_text_counter(
     value: Object,
     size: i32,
 ) -> Result<Object> {
-    let size = thread.array_length(size)?;
+    let size = allocate::array_length(thread, size)?;
     let mut bytes = bridge::c_heap::with_capacity(thread, size)?;
     value.with_bytes(|value| bytes.extend(value.iter().chain(std::iter::repeat(&0)).take(size)));
     direct_buffer(thread, bytes.leak().as_mut_ptr(), size)

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
 
 use heap::CollectionKind;
-use runtime::{Global, KnownField, KnownMethod, Object, Result, Thread, vm};
+use runtime::{Global, KnownField, KnownMethod, Object, Result, Thread, collector, strings, vm};
 
 pub(crate) use super::arraycopy::arraycopy;
 use super::properties;
@@ -60,7 +60,7 @@ pub(crate) fn is_as_booted(thread: &Thread) -> Result<bool> {
     let manager = PROPERTIES.get(thread)?.class.field_named("security");
     Ok(manager.is_none_or(|field| statics.get_field(thread, field).object().is_none())
         && PROPERTIES.read(thread, statics)?.object() == Some(original.object())
-        && GET_PROPERTY.call(thread, &[thread.intern_mutf8(b"java.home")?.into()])?.object().is_some())
+        && GET_PROPERTY.call(thread, &[strings::intern_mutf8(thread, b"java.home")?.into()])?.object().is_some())
 }
 
 /// The fields are final, so Java code cannot do this.
@@ -99,7 +99,7 @@ fn free_memory(_: &Thread) -> i64 {
 
 fn collect_garbage(thread: &Thread) {
     if vm().options.explicit_gc {
-        thread.collect(CollectionKind::Full);
+        collector::collect(thread, CollectionKind::Full);
     }
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bridge::thread_fields::{NEXT_ID, THREAD, is_live, name};
 use bridge::{ClassNatives, lifecycle, natives, nothing};
-use runtime::{KnownClass, Object, Result, Thread, ThreadRef, exceptions};
+use runtime::{KnownClass, Object, Result, Thread, ThreadRef, allocate, exceptions, monitors, scheduling};
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "java/lang/Thread" {
@@ -14,16 +14,16 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
         "setCurrentThread" => |thread: &Thread, _: Object, mounted| thread.set_current_object(mounted),
         "start0" => lifecycle::start,
         "yield" | "yield0" => |thread: &Thread| thread.blocking(std::thread::yield_now),
-        "sleep" => |thread: &Thread, time| thread.sleep(duration_of(thread, time, Duration::from_millis)?),
-        "sleep0" | "sleepNanos0" => |thread: &Thread, time| thread.sleep(duration_of(thread, time, Duration::from_nanos)?),
+        "sleep" => |thread: &Thread, time| scheduling::sleep(thread, duration_of(thread, time, Duration::from_millis)?),
+        "sleep0" | "sleepNanos0" => |thread: &Thread, time| scheduling::sleep(thread, duration_of(thread, time, Duration::from_nanos)?),
         "interrupt0" => |_: &Thread, target| ThreadRef::of(target).map_or((), ThreadRef::interrupt),
-        "holdsLock" => Thread::holds_monitor,
+        "holdsLock" => monitors::is_held,
         "getThreads" | "getAllThreads" => thread_array,
         "setNativeName" => set_native_name,
         "getNextThreadIdOffset" => |_: &Thread| NEXT_ID.as_ptr() as i64,
         "stop0" => stop,
-        "suspend0" => |thread: &Thread, target| thread.set_suspended(target, true),
-        "resume0" => |thread: &Thread, target| thread.set_suspended(target, false),
+        "suspend0" => |thread: &Thread, target| scheduling::set_suspended(thread, target, true),
+        "resume0" => |thread: &Thread, target| scheduling::set_suspended(thread, target, false),
     }
 };
 
@@ -38,15 +38,17 @@ pub(crate) fn start_common_cleaner(thread: &Thread) -> Result<()> {
 pub(crate) fn thread_array(thread: &Thread) -> Result<Object> {
     start_common_cleaner(thread)?;
     let threads: Vec<_> = thread.stop_the_world(|threads| {
-        let objects = threads.iter().filter_map(|other| thread.handle(other.carrier_ref()));
+        let objects = threads.iter().filter_map(|other| other.carrier_object_for(thread));
         objects.filter(|&object| is_live(thread, object)).map(Some).collect()
     });
-    thread.new_object_array(THREAD.get(thread)?, &threads)
+    allocate::new_object_array(thread, THREAD.get(thread)?, &threads)
 }
 
 /// Checks a time that Java code gave.
 pub(super) fn duration_of(thread: &Thread, time: i64, unit: fn(u64) -> Duration) -> Result<Duration> {
-    u64::try_from(time).map(unit).map_err(|_| thread.throw(exceptions::ILLEGAL_ARGUMENT, "timeout value is negative"))
+    u64::try_from(time)
+        .map(unit)
+        .map_err(|_| exceptions::throw(thread, exceptions::ILLEGAL_ARGUMENT, "timeout value is negative"))
 }
 
 fn set_native_name(thread: &Thread, target: Object) {
@@ -58,8 +60,8 @@ fn set_native_name(thread: &Thread, target: Object) {
 /// JDK 17's `Thread.stop`. Later JDKs refuse it altogether.
 fn stop(thread: &Thread, target: Object, exception: Object) -> Result<()> {
     if thread.carrier_object() == Some(target) {
-        return Err(thread.throw_object(exception));
+        return Err(exceptions::throw_object(thread, exception));
     }
-    thread.stop(target, exception);
+    scheduling::stop(thread, target, exception);
     Ok(())
 }

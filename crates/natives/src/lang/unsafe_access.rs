@@ -7,7 +7,7 @@ use bridge::declare::Argument;
 use bridge::errors::unsupported;
 use bridge::{ClassNatives, natives};
 use os::guarded::Integer;
-use runtime::{NativeArguments, Object, Place, Result, Thread, exceptions};
+use runtime::{NativeArguments, Object, Place, Ref, Result, Thread, exceptions};
 
 // A `float` or a `double` is passed on as its bits.
 pub(super) const NATIVES: &[ClassNatives] = natives! {
@@ -118,15 +118,22 @@ stored! {
 /// Throws for an access that found nothing behind a mapped file.
 #[inline]
 fn or_fault<T>(thread: &Thread, outcome: Option<T>) -> Result<T> {
-    outcome.ok_or_else(|| thread.throw(exceptions::INTERNAL, "a fault occurred in an unsafe memory access operation"))
+    outcome.ok_or_else(|| {
+        exceptions::throw(thread, exceptions::INTERNAL, "a fault occurred in an unsafe memory access operation")
+    })
 }
 
 fn get<T: Integer>(thread: &Thread, _: Object, At(place): At) -> Result<T> {
     or_fault(thread, place.get())
 }
 
+fn handle(thread: &Thread, found: Ref) -> Option<Object> {
+    // SAFETY: it has just been read, from where the caller of `Unsafe` says that there is a reference.
+    unsafe { thread.handle(found) }
+}
+
 fn get_reference(thread: &Thread, _: Object, At(place): At) -> Result<Option<Object>> {
-    or_fault(thread, place.get_reference()).map(|found| thread.handle(found))
+    or_fault(thread, place.get_reference()).map(|found| handle(thread, found))
 }
 
 fn put<T: Stored, M: WriteMode>(thread: &Thread, _: Object, At(place): At, value: T) -> Result<()> {
@@ -149,7 +156,7 @@ fn exchange_reference(
     new: Option<Object>,
 ) -> Result<Option<Object>> {
     let found = place.compare_and_exchange_reference(Object::raw_or_null(expected), Object::raw_or_null(new));
-    or_fault(thread, found).map(|found| thread.handle(found))
+    or_fault(thread, found).map(|found| handle(thread, found))
 }
 
 fn reallocate(_: &Thread, _: Object, address: i64, size: i64) -> i64 {

@@ -6,7 +6,7 @@ use bridge::errors::{throw_with_string, unsupported};
 use bridge::members::{MemberKind, field_of};
 use bridge::objects::allocate_instance;
 use bridge::{ClassNatives, natives, nothing};
-use runtime::{Class, Field, Object, Result, Thread, ThreadRef, exceptions};
+use runtime::{Class, Field, Object, Result, Thread, ThreadRef, exceptions, scheduling};
 
 use super::system::since_epoch;
 
@@ -23,7 +23,7 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
         "shouldBeInitialized0" => |_: &Thread, _: Object, class: &Class| !class.is_initialized(),
         "ensureClassInitialized0" => |thread: &Thread, _: Object, class: &'static Class| class.initialize(thread),
         "allocateInstance" => |thread: &Thread, _: Object, class| allocate_instance(thread, class),
-        "throwException" => |thread: &Thread, _: Object, exception| thread.throw_object(exception),
+        "throwException" => |thread: &Thread, _: Object, exception| exceptions::throw_object(thread, exception),
         "getUncompressedObject" => |thread: &Thread| unsupported(thread, "Unsafe.getUncompressedObject"),
         "park" => park,
         "unpark" => |_: &Thread, _: Object, target: Option<Object>| target.and_then(ThreadRef::of).map_or((), ThreadRef::unpark),
@@ -34,7 +34,7 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
 /// The field behind a `java.lang.reflect.Field`.
 fn reflected(thread: &Thread, field: Object, kind: MemberKind) -> Result<&'static Field> {
     let field = Some(field_of(thread, field)?).filter(|field| field.is_static() == (kind == MemberKind::Static));
-    field.ok_or_else(|| thread.throw_optional(exceptions::ILLEGAL_ARGUMENT, None))
+    field.ok_or_else(|| exceptions::throw_optional(thread, exceptions::ILLEGAL_ARGUMENT, None))
 }
 
 fn offset_of(thread: &Thread, field: Object, kind: MemberKind) -> Result<i64> {
@@ -49,17 +49,22 @@ fn offset_by_name(thread: &Thread, _: Object, class: &Class, name: Object) -> Re
 
 fn element_size(thread: &Thread, class: &Class) -> Result<i32> {
     let size = class.is_array().then(|| 1 << class.element_shift());
-    size.ok_or_else(|| thread.throw(exceptions::ILLEGAL_ARGUMENT, format_args!("{class} is not an array class")))
+    size.ok_or_else(|| {
+        exceptions::throw(thread, exceptions::ILLEGAL_ARGUMENT, format_args!("{class} is not an array class"))
+    })
 }
 
 /// `time` is a moment in milliseconds, or a span in nanoseconds of which zero means no limit.
 fn park(thread: &Thread, _: Object, is_absolute: bool, time: i64) {
     let amount = time.max(0) as u64;
-    thread.park(match (is_absolute, time) {
-        (true, _) => Some(Duration::from_millis(amount).saturating_sub(since_epoch())),
-        (false, 0) => None,
-        (false, _) => Some(Duration::from_nanos(amount)),
-    });
+    scheduling::park(
+        thread,
+        match (is_absolute, time) {
+            (true, _) => Some(Duration::from_millis(amount).saturating_sub(since_epoch())),
+            (false, 0) => None,
+            (false, _) => Some(Duration::from_nanos(amount)),
+        },
+    );
 }
 
 fn load_average(_: &Thread, _: Object, averages: Object, count: i32) -> i32 {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use bridge::stack_text::{location, print};
 use bridge::thread_fields::{id, is_daemon, locate, name, number, status};
-use runtime::{Class, MonitorWait, Object, Thread, ThreadStatus, vm};
+use runtime::{Class, MonitorWait, Object, Thread, ThreadStatus, monitors, vm};
 
 /// Prints every platform thread's stack and locks on standard output, in the shape of HotSpot's dump.
 pub(crate) fn print_threads(thread: &Thread) {
@@ -19,19 +19,19 @@ pub(crate) fn print_threads(thread: &Thread) {
 }
 
 fn describe_thread(thread: &Thread, other: &Thread, text: &mut String) -> std::fmt::Result {
-    let Some(object) = thread.handle(other.carrier_ref()) else { return Ok(()) };
+    let Some(object) = other.carrier_object_for(thread) else { return Ok(()) };
     let daemon = if is_daemon(thread, object) { " daemon" } else { "" };
     let (name, id, priority) = (name(thread, object), id(thread, object), number(thread, object, "priority"));
     let (activity, state) = describe_status(status(thread, object));
     writeln!(text, "\"{name}\" #{id}{daemon} prio={priority} tid={:#018x} {activity}", other.address())?;
     writeln!(text, "   java.lang.Thread.State: {state}")?;
     let blocker = locate(thread, object, "parkBlocker").and_then(|(_, field)| object.get_field(thread, field).object());
-    let mut awaited = match other.awaited_monitor(thread) {
+    let mut awaited = match monitors::awaited_by(other, thread) {
         Some((monitor, MonitorWait::Entering)) => Some(("waiting to lock", monitor)),
         Some((monitor, MonitorWait::Waiting)) => Some(("waiting on", monitor)),
         None => blocker.map(|blocker| ("parking to wait for ", blocker)),
     };
-    let held = other.held_monitors(thread);
+    let held = monitors::held_by(other, thread);
     for activation in other.activations() {
         writeln!(text, "\tat {}", location(activation.method, activation.bci))?;
         if let Some((how, lock)) = awaited.take() {
@@ -68,7 +68,7 @@ fn describe_lock(object: Object) -> String {
 
 /// Lists each cycle of threads that wait for one another's locks.
 fn describe_deadlocks(thread: &Thread, threads: &[&Thread], text: &mut String) -> std::fmt::Result {
-    let name_of = |at: usize| thread.handle(threads[at].carrier_ref()).map_or(String::new(), |it| name(thread, it));
+    let name_of = |at: usize| threads[at].carrier_object_for(thread).map_or(String::new(), |it| name(thread, it));
     for cycle in super::locks::deadlocks(thread, threads, super::locks::Locks::All) {
         writeln!(text, "Found one Java-level deadlock:\n=============================")?;
         for (&(waiting, lock), &(owner, _)) in cycle.iter().zip(cycle.iter().cycle().skip(1)) {

@@ -4,7 +4,7 @@
 use bridge::objects::array_of;
 use bridge::{ClassNatives, natives};
 use classfile::ElementType;
-use runtime::{KnownClass, KnownField, Object, Result, Thread, Value, vm};
+use runtime::{KnownClass, KnownField, Object, Result, Thread, Value, allocate, strings, vm};
 
 static FLAG: KnownClass = KnownClass::new("com/sun/management/internal/Flag");
 static DEFAULT_ORIGIN: KnownField = KnownField::new("com/sun/management/VMOption$Origin", "DEFAULT");
@@ -30,7 +30,7 @@ fn flags() -> [(&'static str, ElementType, Value); 5] {
 }
 
 fn names(thread: &Thread) -> Result<Object> {
-    array_of(thread, vm().known().string, flags(), |flag| thread.new_string(flag.0))
+    array_of(thread, vm().known().string, flags(), |flag| strings::new_string(thread, flag.0))
 }
 
 /// Fills `result` with the flags that have one of `names`, or with all, and says how many those are.
@@ -39,10 +39,16 @@ fn describe(thread: &Thread, names: Option<Object>, result: Object) -> Result<i3
     let wanted: Vec<_> = flags().into_iter().filter(|flag| is_wanted(flag.0)).take(result.length()).collect();
     let origin = DEFAULT_ORIGIN.read(thread, DEFAULT_ORIGIN.statics(thread)?)?;
     for (index, &(name, element, value)) in wanted.iter().enumerate() {
-        let (name, value) = (thread.new_string(name)?.into(), thread.boxed(element, value)?.into());
+        let (name, value) =
+            (strings::new_string(thread, name)?.into(), allocate::boxed(thread, element, value)?.into());
         let (is_writable, is_external) = (false.into(), false.into());
         let descriptor = "(Ljava/lang/String;Ljava/lang/Object;ZZLcom/sun/management/VMOption$Origin;)V";
-        let flag = thread.construct(FLAG.get(thread)?, descriptor, &[name, value, is_writable, is_external, origin])?;
+        let flag = allocate::construct(
+            thread,
+            FLAG.get(thread)?,
+            descriptor,
+            &[name, value, is_writable, is_external, origin],
+        )?;
         result.set_element(index, flag);
     }
     Ok(wanted.len() as i32)

@@ -1,7 +1,7 @@
 //! Which thread waits for which lock, and who holds that. All of it is asked while the world is stopped.
 
 use bridge::thread_fields::status;
-use runtime::{KnownField, MonitorWait, Object, Thread, ThreadStatus};
+use runtime::{KnownField, MonitorWait, Object, Thread, ThreadStatus, monitors};
 
 const OWNABLE: &str = "java/util/concurrent/locks/AbstractOwnableSynchronizer";
 
@@ -26,20 +26,23 @@ pub(super) fn exclusive_owner(asking: &Thread, lock: Object) -> Option<Object> {
 
 /// A thread in `Object.wait` keeps its entries, but does not own the monitor.
 pub(super) fn owns_monitor(asking: &Thread, thread: &Thread, monitor: Object) -> bool {
-    thread.holds_monitor(monitor) && thread.awaited_monitor(asking).is_none_or(|(awaited, _)| awaited != monitor)
+    monitors::is_held(thread, monitor)
+        && monitors::awaited_by(thread, asking).is_none_or(|(awaited, _)| awaited != monitor)
 }
 
 /// What `thread`, one of `threads`, waits for.
 pub(crate) fn wait_of(asking: &Thread, threads: &[&Thread], thread: &Thread) -> Option<Wait> {
-    if let Some((lock, how)) = thread.awaited_monitor(asking) {
+    if let Some((lock, how)) = monitors::awaited_by(thread, asking) {
         let owner = threads.iter().position(|other| owns_monitor(asking, other, lock));
         return Some(Wait { lock, monitor: Some(how), owner });
     }
     let parked = [ThreadStatus::Parked as i32, ThreadStatus::TimedParked as i32];
-    let object = asking.handle(thread.carrier_ref()).filter(|&object| parked.contains(&status(asking, object)))?;
+    let object = thread.carrier_object_for(asking).filter(|&object| parked.contains(&status(asking, object)))?;
     let lock = PARK_BLOCKER.read(asking, object).ok()?.object()?;
     let owner = exclusive_owner(asking, lock);
-    let owner = owner.and_then(|owner| threads.iter().position(|other| other.carrier_ref() == owner.raw()));
+    let owner = owner.and_then(|owner| {
+        threads.iter().position(|other| asking.scope(|| other.carrier_object_for(asking) == Some(owner)))
+    });
     Some(Wait { lock, monitor: None, owner })
 }
 

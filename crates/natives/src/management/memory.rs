@@ -7,7 +7,9 @@ use std::sync::{Once, OnceLock, mpsc};
 use bridge::objects::array_of;
 use bridge::{ClassNatives, lifecycle, natives, os_thread};
 use heap::{SpaceUsage, Totals, Usage};
-use runtime::{Global, KnownClass, KnownMethod, Object, Pause, Result, Thread, Value, exceptions, vm};
+use runtime::{
+    Global, KnownClass, KnownMethod, Object, Pause, Result, Thread, Value, allocate, exceptions, strings, vm,
+};
 
 const EXTENDED_COLLECTOR: &str = "com/sun/management/internal/GarbageCollectorExtImpl";
 
@@ -69,14 +71,19 @@ fn beans(thread: &Thread) -> Result<&'static [Vec<Global>; 2]> {
         return Ok(beans);
     }
     let pool = |(index, name): (usize, &str)| {
-        let arguments =
-            [thread.new_string(name)?.into(), (index != METASPACE).into(), UNDEFINED.into(), UNDEFINED.into()];
-        thread.construct(POOL.get(thread)?, "(Ljava/lang/String;ZJJ)V", &arguments).map(Global::new)
+        let arguments = [
+            strings::new_string(thread, name)?.into(),
+            (index != METASPACE).into(),
+            UNDEFINED.into(),
+            UNDEFINED.into(),
+        ];
+        allocate::construct(thread, POOL.get(thread)?, "(Ljava/lang/String;ZJJ)V", &arguments).map(Global::new)
     };
     // An image may lack the module `jdk.management`.
     let class = vm().universe.boot_loader.load(thread, EXTENDED_COLLECTOR.as_bytes())?.unwrap_or(MANAGER.get(thread)?);
     let collector = |(name, _)| {
-        thread.construct(class, "(Ljava/lang/String;)V", &[thread.new_string(name)?.into()]).map(Global::new)
+        allocate::construct(thread, class, "(Ljava/lang/String;)V", &[strings::new_string(thread, name)?.into()])
+            .map(Global::new)
     };
     let pools = POOLS.into_iter().enumerate().map(pool).collect::<Result<_>>()?;
     let collectors = COLLECTORS.into_iter().map(collector).collect::<Result<_>>()?;
@@ -109,7 +116,12 @@ fn space(usage: Usage, pool: usize) -> SpaceUsage {
 fn new_usage(thread: &Thread, SpaceUsage { used, committed }: SpaceUsage, max: Option<usize>) -> Result<Object> {
     let committed = committed.min(max.unwrap_or(usize::MAX)).max(used);
     let max = max.map_or(UNDEFINED, |max| max.max(committed) as i64);
-    thread.construct(USAGE.get(thread)?, "(JJJJ)V", &[UNDEFINED, used as i64, committed as i64, max].map(Value::from))
+    allocate::construct(
+        thread,
+        USAGE.get(thread)?,
+        "(JJJJ)V",
+        &[UNDEFINED, used as i64, committed as i64, max].map(Value::from),
+    )
 }
 
 /// The old space may grow to fill the heap, and the others have no limit of their own.
@@ -174,7 +186,7 @@ fn last_collection(
     let (number, end) = (totals(pause.after, collector).count as i64, pause.end - vm().started);
     let [start, end] = [end.saturating_sub(pause.length), end].map(|time| Value::Long(time.as_millis() as i64));
     let arguments = [builder.into(), number.into(), start, end, before.into(), after.into(), extras.into()];
-    thread.construct(GC_INFO.get(thread)?, DESCRIPTOR, &arguments).map(Some)
+    allocate::construct(thread, GC_INFO.get(thread)?, DESCRIPTOR, &arguments).map(Some)
 }
 
 /// Starts the thread that tells listeners of collections. The beans pass notifications on only while they have any.
@@ -191,10 +203,12 @@ fn start_notifying(thread: &Thread) -> Result<()> {
         STARTED.call_once(|| {
             started = os_thread::spawn(vm().options.stack_size, (usage, attached), run).map_err(drop);
             // The thread is listed and counted from the moment that this returns.
-            _ = waiting.recv();
+            _ = { waiting }.recv();
         });
     });
-    started.map_err(|()| thread.throw(exceptions::OUT_OF_MEMORY, "unable to create native thread for notifications"))
+    started.map_err(|()| {
+        exceptions::throw(thread, exceptions::OUT_OF_MEMORY, "unable to create native thread for notifications")
+    })
 }
 
 /// Of collections that come faster than the listeners work, only the latest is reported.
@@ -211,7 +225,7 @@ fn notify(thread: &Thread, mut reported: Usage) {
 
 fn report(thread: &Thread, collector: usize) -> Result<Value> {
     let (bean, (name, action)) = (beans(thread)?[1][collector].object().into(), COLLECTORS[collector]);
-    let text = |text| thread.new_string(text).map(Value::from);
+    let text = |text| strings::new_string(thread, text).map(Value::from);
     let (time, info) = (crate::lang::system::current_time_millis(thread).into(), LAST_GC_INFO.call(thread, &[bean])?);
     NOTIFY.call(thread, &[bean, time, text(name)?, text(action)?, text("unknown GCCause")?, info])
 }

@@ -71,7 +71,7 @@ fn announce_features(thread: &Thread) -> Result<()> {
 }
 
 fn loaded() -> i64 {
-    vm().universe.classes().iter().filter(|class| !class.is_array()).count() as i64
+    vm().universe.class_count() as i64
 }
 
 fn unloaded() -> i64 {

@@ -35,7 +35,7 @@ const STATUSES: [i32; 6] = [
 fn snapshot(thread: &Thread, object: Object) -> Result<Option<Object>> {
     let running = thread.stop_the_world(|threads| {
         let other = threads.iter().find(|other| other.current_ref() == object.raw())?;
-        let carrier = thread.handle(other.carrier_ref()).filter(|&carrier| carrier != object);
+        let carrier = other.carrier_object_for(thread).filter(|&carrier| carrier != object);
         Some((Sample::new(thread, threads, other, object, other.own_activations()), carrier))
     });
     // Only the library knows the state of a virtual thread, and the stack of one that is not mounted.

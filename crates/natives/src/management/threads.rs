@@ -1,5 +1,6 @@
 //! `ThreadMXBean`.
 
+use runtime::collector;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -7,7 +8,9 @@ use std::time::Duration;
 use bridge::objects::array_of;
 use bridge::thread_fields::{THREAD, id, is_live, status};
 use bridge::{ClassNatives, c_heap, lifecycle, natives};
-use runtime::{Activation, KnownClass, Map, Object, Result, Statistics, Thread, Value, exceptions, vm};
+use runtime::{
+    Activation, KnownClass, Map, Object, Result, Statistics, Thread, Value, allocate, exceptions, monitors, vm,
+};
 
 use super::locks::{self, Locks, Wait};
 use crate::lang::thread::thread_array;
@@ -68,7 +71,7 @@ fn allocated(statistics: Statistics) -> Option<i64> {
 
 /// The `java.lang.Thread` of a stopped thread, unless that is still attaching or has ended.
 fn live_object(asking: &Thread, thread: &Thread) -> Option<Object> {
-    asking.handle(thread.carrier_ref()).filter(|&object| is_live(asking, object))
+    thread.carrier_object_for(asking).filter(|&object| is_live(asking, object))
 }
 
 fn with_id<'a>(asking: &Thread, threads: &[&'a Thread], wanted: i64) -> Option<&'a Thread> {
@@ -94,9 +97,9 @@ fn measure_all(thread: &Thread, ids: Object, result: Object, figure: fn(Statisti
 fn deadlocked(thread: &Thread, locks: Locks) -> Result<Option<Object>> {
     let objects: Vec<_> = thread.stop_the_world(|threads| {
         let cycles = locks::deadlocks(thread, threads, locks);
-        cycles.into_iter().flatten().map(|(at, _)| thread.handle(threads[at].carrier_ref())).collect()
+        cycles.into_iter().flatten().map(|(at, _)| threads[at].carrier_object_for(thread)).collect()
     });
-    (!objects.is_empty()).then(|| thread.new_object_array(THREAD.get(thread)?, &objects)).transpose()
+    (!objects.is_empty()).then(|| allocate::new_object_array(thread, THREAD.get(thread)?, &objects)).transpose()
 }
 
 /// A thread at one moment.
@@ -120,7 +123,7 @@ impl Sample {
         object: Object,
         frames: impl Iterator<Item = Activation>,
     ) -> Self {
-        let held = thread.held_monitors(asking);
+        let held = monitors::held_by(thread, asking);
         let mut depths: Map<_, _> = held.iter().map(|&(_, owner)| (owner, None)).collect();
         let frames = (0..).zip(frames.filter(|frame| !frame.method.is_hidden())).map(|(depth, frame)| {
             depths.entry(Some(frame.id())).and_modify(|found| *found = Some(depth));
@@ -140,7 +143,7 @@ impl Sample {
             status: status(asking, object) | flag(thread.is_suspended(), IS_SUSPENDED) | flag(is_in_c, IS_IN_NATIVE),
             statistics: thread.statistics(),
             wait,
-            lock_owner: wait.and_then(|wait| asking.handle(threads[wait.owner?].carrier_ref())),
+            lock_owner: wait.and_then(|wait| threads[wait.owner?].carrier_object_for(asking)),
             monitors: monitors.collect(),
             stack,
         }
@@ -166,29 +169,23 @@ impl Sample {
             milliseconds(waited.time()).into(),
             self.stack.elements(thread)?.into(),
             array_of(thread, objects, monitors, Ok)?.into(),
-            thread.new_primitive_array(&depths)?.into(),
+            allocate::new_primitive_array(thread, &depths)?.into(),
             array_of(thread, objects, owned_locks.iter().copied().filter(is_own), Ok)?.into(),
         ];
-        thread.construct(THREAD_INFO.get(thread)?, DESCRIPTOR, &arguments)
+        allocate::construct(thread, THREAD_INFO.get(thread)?, DESCRIPTOR, &arguments)
     }
 }
 
 /// Every lock of `java.util.concurrent` that a thread holds. Only a walk of the heap finds them.
 fn owned_locks(thread: &Thread, threads: &[&Thread]) -> Vec<Object> {
-    let mut found = Vec::new();
-    thread.for_each_object(threads, |object| {
-        if locks::exclusive_owner(thread, object).is_some() {
-            found.push(object.raw());
-        }
-    });
-    found.into_iter().filter_map(|lock| thread.handle(lock)).collect()
+    collector::find_objects(thread, threads, |object| locks::exclusive_owner(thread, object).is_some())
 }
 
 /// A `ThreadInfo` for each of `ids`, or for every thread. A negative `depth` asks for whole stacks.
 fn infos(thread: &Thread, ids: Option<Object>, with_monitors: bool, with_locks: bool, depth: i32) -> Result<Object> {
     let ids = ids.map(|ids| c_heap::copy_elements::<i64>(thread, ids)).transpose()?;
     if ids.iter().flatten().any(|&id| id <= 0) {
-        return Err(thread.throw(exceptions::ILLEGAL_ARGUMENT, "Invalid thread ID entry"));
+        return Err(exceptions::throw(thread, exceptions::ILLEGAL_ARGUMENT, "Invalid thread ID entry"));
     }
     let mut samples = c_heap::with_capacity(thread, ids.as_ref().map_or(0, Vec::len))?;
     let owned = thread.stop_the_world(|threads| {
@@ -205,7 +202,7 @@ fn infos(thread: &Thread, ids: Option<Object>, with_monitors: bool, with_locks: 
         }
         if with_locks { owned_locks(thread, threads) } else { Vec::new() }
     });
-    let infos = thread.new_array(THREAD_INFO.get(thread)?.array_class(thread)?, samples.len())?;
+    let infos = allocate::new_array(thread, THREAD_INFO.get(thread)?.array_class(thread)?, samples.len())?;
     for (index, sample) in samples.iter().enumerate() {
         let Some(sample) = sample else { continue };
         thread.scope(|| sample.info(thread, with_monitors, &owned).map(|info| infos.set_element(index, info)))?;

@@ -4,7 +4,7 @@ use bridge::errors::illegal_argument;
 use bridge::{ClassNatives, natives};
 use classfile::ElementType::{self, Boolean, Byte, Char, Double, Float, Int, Long, Reference, Short};
 use classfile::descriptor::MAX_DIMENSIONS;
-use runtime::{Class, Object, Offset, Primitive, Result, Thread, Value, exceptions};
+use runtime::{Class, Object, Primitive, Result, Thread, Value, allocate, exceptions};
 
 use super::call::{unboxed_as, widened};
 
@@ -45,9 +45,9 @@ fn primitive_type(thread: &Thread, array: Object) -> Result<ElementType> {
     }
 }
 
-fn offset(thread: &Thread, array: Object, index: i32) -> Result<Offset> {
+fn checked_index(thread: &Thread, array: Object, index: i32) -> Result<usize> {
     let index = usize::try_from(index).ok().filter(|&index| index < array.length());
-    index.map(|index| array.element_offset(index)).ok_or_else(|| thread.throw_optional(exceptions::ARRAY_INDEX, None))
+    index.ok_or_else(|| exceptions::throw_optional(thread, exceptions::ARRAY_INDEX, None))
 }
 
 /// `Array.getLength`.
@@ -57,8 +57,8 @@ pub(crate) fn length(thread: &Thread, array: Object) -> Result<i32> {
 
 /// `Array.newInstance` with one length.
 pub(crate) fn new_array(thread: &Thread, component: &'static Class, length: i32) -> Result<Object> {
-    let length = thread.array_length(length)?;
-    thread.new_array(component.array_class(thread)?, length)
+    let length = allocate::array_length(thread, length)?;
+    allocate::new_array(thread, component.array_class(thread)?, length)
 }
 
 /// `Array.newInstance` with an `int[]` of lengths.
@@ -67,30 +67,30 @@ pub(crate) fn new_multi_array(thread: &Thread, element: &'static Class, lengths:
         return Err(illegal_argument(thread, "Wrong number of dimensions"));
     }
     let lengths = lengths.with_elements(|lengths: &mut [i32]| lengths.to_vec());
-    lengths.iter().try_for_each(|&length| thread.array_length(length).map(drop))?;
+    lengths.iter().try_for_each(|&length| allocate::array_length(thread, length).map(drop))?;
     let class = lengths.iter().try_fold(element, |component, _| component.array_class(thread))?;
-    thread.new_multi_array(class, &lengths)
+    allocate::new_multi_array(thread, class, &lengths)
 }
 
 /// `Array.get`.
 pub(crate) fn get(thread: &Thread, array: Object, index: i32) -> Result<Option<Object>> {
     let element = element_type(thread, array)?;
-    thread.boxed(element, array.get_value(thread, offset(thread, array, index)?, element))
+    allocate::boxed(thread, element, array.element_value(thread, checked_index(thread, array, index)?))
 }
 
 /// `Array.getInt` and its kin.
 pub(crate) fn get_primitive(thread: &Thread, array: Object, index: i32, wanted: ElementType) -> Result<Value> {
     let element = primitive_type(thread, array)?;
-    widened(thread, array.get_value(thread, offset(thread, array, index)?, element), element, wanted)
+    widened(thread, array.element_value(thread, checked_index(thread, array, index)?), element, wanted)
 }
 
 /// `Array.set`.
 pub(crate) fn set(thread: &Thread, array: Object, index: i32, value: Option<Object>) -> Result<()> {
     let element = element_type(thread, array)?;
     if element != Reference && value.is_none() {
-        return Err(thread.throw_optional(exceptions::ILLEGAL_ARGUMENT, None));
+        return Err(exceptions::throw_optional(thread, exceptions::ILLEGAL_ARGUMENT, None));
     }
-    let offset = offset(thread, array, index)?;
+    let index = checked_index(thread, array, index)?;
     let value = match value.zip(array.class().component()) {
         _ if element != Reference => unboxed_as(thread, value, element)?,
         Some((value, component)) if !value.is_instance_of(component) => {
@@ -98,13 +98,13 @@ pub(crate) fn set(thread: &Thread, array: Object, index: i32, value: Option<Obje
         }
         _ => value.into(),
     };
-    array.set_value(offset, element, value);
+    array.set_element_value(index, value);
     Ok(())
 }
 
 /// `Array.setInt` and its kin.
 pub(crate) fn set_primitive<T: Primitive>(thread: &Thread, array: Object, index: i32, value: T) -> Result<()> {
     let element = primitive_type(thread, array)?;
-    array.set_value(offset(thread, array, index)?, element, widened(thread, value.into(), T::TYPE, element)?);
+    array.set_element_value(checked_index(thread, array, index)?, widened(thread, value.into(), T::TYPE, element)?);
     Ok(())
 }

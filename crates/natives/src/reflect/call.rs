@@ -6,7 +6,7 @@ use bridge::primitives::widens;
 use bridge::{ClassNatives, natives};
 use classfile::ElementType::{self, Double, Float, Long, Reference};
 use classloader::Change;
-use runtime::{Class, KnownClass, KnownField, Object, Result, Thread, Thrown, Value, exceptions, vm};
+use runtime::{Class, KnownClass, KnownField, Object, Result, Thread, Thrown, Value, allocate, exceptions, vm};
 
 static METHOD_PARAMETERS: KnownField = KnownField::new("java/lang/reflect/Method", "parameterTypes");
 static CONSTRUCTOR_PARAMETERS: KnownField = KnownField::new("java/lang/reflect/Constructor", "parameterTypes");
@@ -37,8 +37,8 @@ pub(super) fn widened(thread: &Thread, value: Value, from: ElementType, to: Elem
 
 /// Unboxes an argument and widens it.
 pub(super) fn unboxed_as(thread: &Thread, object: Option<Object>, to: ElementType) -> Result<Value> {
-    let object = object.ok_or_else(|| thread.throw_optional(exceptions::ILLEGAL_ARGUMENT, None))?;
-    let (from, value) = thread.unboxed(object).ok_or_else(|| illegal_argument(thread, MISMATCH))?;
+    let object = object.ok_or_else(|| exceptions::throw_optional(thread, exceptions::ILLEGAL_ARGUMENT, None))?;
+    let (from, value) = allocate::unboxed(thread, object).ok_or_else(|| illegal_argument(thread, MISMATCH))?;
     widened(thread, value, from, to)
 }
 
@@ -66,8 +66,8 @@ fn converted(thread: &Thread, receiver: Option<Object>, types: Value, arguments:
 /// Wraps the pending exception in an `InvocationTargetException`.
 fn wrap_pending(thread: &Thread) -> Thrown {
     let cause = thread.take_exception();
-    let wrap = |class| thread.construct(class, "(Ljava/lang/Throwable;)V", &[cause.into()]);
-    INVOCATION_TARGET.get(thread).and_then(wrap).map_or(Thrown, |wrapper| thread.throw_object(wrapper))
+    let wrap = |class| allocate::construct(thread, class, "(Ljava/lang/Throwable;)V", &[cause.into()]);
+    INVOCATION_TARGET.get(thread).and_then(wrap).map_or(Thrown, |wrapper| exceptions::throw_object(thread, wrapper))
 }
 
 /// `Method.invoke`, after the library's access check.
@@ -81,13 +81,13 @@ pub(crate) fn invoke(
     method.class.initialize(thread)?;
     let receiver = match receiver {
         _ if method.is_static() => None,
-        None => return Err(thread.throw_optional(exceptions::NULL_POINTER, None)),
+        None => return Err(exceptions::throw_optional(thread, exceptions::NULL_POINTER, None)),
         Some(receiver) if receiver.is_instance_of(method.class) => Some(receiver),
         Some(_) => return Err(illegal_argument(thread, "object is not an instance of declaring class")),
     };
     let values = converted(thread, receiver, METHOD_PARAMETERS.read(thread, reflected)?, arguments)?;
     let result = thread.invoke(method, &values).map_err(|Thrown| wrap_pending(thread))?;
-    method.result.map_or(Ok(None), |element| thread.boxed(element, result))
+    method.result.map_or(Ok(None), |element| allocate::boxed(thread, element, result))
 }
 
 /// `Constructor.newInstance`, after the library's access check.
@@ -96,9 +96,9 @@ pub(crate) fn new_instance(thread: &Thread, reflected: Object, arguments: Option
     let class = constructor.class;
     class.initialize(thread)?;
     if !class.is_instantiable() {
-        return Err(thread.throw("java/lang/InstantiationException", class));
+        return Err(exceptions::throw(thread, "java/lang/InstantiationException", class));
     }
-    let object = thread.new_instance(class)?;
+    let object = allocate::new_instance(thread, class)?;
     let values = converted(thread, Some(object), CONSTRUCTOR_PARAMETERS.read(thread, reflected)?, arguments)?;
     thread.call(constructor, &values).map(|_| object).map_err(|Thrown| wrap_pending(thread))
 }

@@ -25,7 +25,7 @@ pub(crate) fn is_intermediary(method: &Method) -> bool {
 pub(crate) fn caller_class(thread: &Thread) -> Result<Option<&'static Class>> {
     let mut methods = thread.activations().skip(1).map(|activation| activation.method);
     if methods.next().is_some_and(|asking| !asking.is_caller_sensitive()) {
-        return Err(thread.throw(exceptions::INTERNAL, "CallerSensitive annotation expected at frame 1"));
+        return Err(exceptions::throw(thread, exceptions::INTERNAL, "CallerSensitive annotation expected at frame 1"));
     }
     Ok(methods.find(|method| !is_intermediary(method)).map(|method| method.class))
 }

@@ -4,7 +4,7 @@ use bridge::objects::class_array;
 use bridge::primitives::primitive_named;
 use bridge::{ClassNatives, natives};
 use classfile::{AccessFlags, Attribute, Attributes, FieldType, mutf8};
-use runtime::{Class, KnownField, Loader, Object, Result, Thread, exceptions, vm};
+use runtime::{Class, KnownField, Loader, Object, Result, Thread, allocate, exceptions, strings, vm};
 
 static NAME: KnownField = KnownField::new("java/lang/Class", "name");
 static SIGNERS: KnownField = KnownField::new("java/lang/Class", "signers");
@@ -52,7 +52,8 @@ pub(crate) fn for_name(
     let is_dotted = !name.contains(&b'/');
     name.iter_mut().filter(|byte| is_dotted && **byte == b'.').for_each(|byte| *byte = b'/');
     let class = if is_dotted && is_class_name(&name) { loader.load(thread, &name)? } else { None };
-    let class = class.ok_or_else(|| thread.throw(exceptions::CLASS_NOT_FOUND, mutf8::to_string_lossy(&name)))?;
+    let class =
+        class.ok_or_else(|| exceptions::throw(thread, exceptions::CLASS_NOT_FOUND, mutf8::to_string_lossy(&name)))?;
     if initialize {
         class.initialize(thread)?;
     }
@@ -73,7 +74,7 @@ fn is_plain_name(name: &[u8]) -> bool {
 }
 
 fn primitive_class(thread: &Thread, name: String) -> Result<&'static Class> {
-    primitive_named(name.as_bytes()).ok_or_else(|| thread.throw(exceptions::CLASS_NOT_FOUND, &name))
+    primitive_named(name.as_bytes()).ok_or_else(|| exceptions::throw(thread, exceptions::CLASS_NOT_FOUND, &name))
 }
 
 fn is_instance(_: &Thread, class: &'static Class, object: Option<Object>) -> bool {
@@ -86,7 +87,7 @@ pub(crate) fn init_name(thread: &Thread, class: &'static Class) -> Result<Object
     if let Some(plus) = name.iter_mut().rfind(|byte| class.innermost().is_hidden && **byte == b'+') {
         *plus = b'/';
     }
-    let name = thread.intern_mutf8(&name)?;
+    let name = strings::intern_mutf8(thread, &name)?;
     NAME.write(thread, class.mirror(thread)?, name).map(|()| name)
 }
 
@@ -123,7 +124,7 @@ pub(crate) fn file_version(_: &Thread, class: &'static Class) -> i32 {
 
 /// A copy of the signers.
 pub(crate) fn signers(thread: &Thread, mirror: Object) -> Result<Option<Object>> {
-    SIGNERS.read(thread, mirror)?.object().map(|signers| thread.clone_object(signers)).transpose()
+    SIGNERS.read(thread, mirror)?.object().map(|signers| allocate::clone_object(thread, signers)).transpose()
 }
 
 /// `Class.setSigners`, which arrays and primitive types ignore.
@@ -157,13 +158,13 @@ pub(super) const TYPE_ANNOTATIONS: &str = "RuntimeVisibleTypeAnnotations";
 
 /// The data of one of `attributes`, as a `byte[]`. The library parses annotations itself.
 pub(super) fn bytes_in(thread: &Thread, class: &Class, attributes: Attributes, name: &str) -> Result<Option<Object>> {
-    attributes.find(class.pool(), name).map(|attribute| thread.new_byte_array(attribute.data())).transpose()
+    attributes.find(class.pool(), name).map(|attribute| allocate::new_byte_array(thread, attribute.data())).transpose()
 }
 
 /// The generic signature among `attributes`.
 pub(super) fn signature_in(thread: &Thread, class: &Class, attributes: Attributes) -> Result<Option<Object>> {
     let Ok(Some(Attribute::Signature(index))) = attributes.get(class.pool(), "Signature") else { return Ok(None) };
-    thread.new_string_mutf8(class.checked(thread, class.pool().utf8(index))?).map(Some)
+    strings::new_string_mutf8(thread, class.checked(thread, class.pool().utf8(index))?).map(Some)
 }
 
 fn has_static_initializer(thread: &Thread, class: &'static Class) -> Result<bool> {

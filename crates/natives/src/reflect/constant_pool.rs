@@ -7,7 +7,7 @@ use bridge::errors::illegal_argument;
 use bridge::objects::{array_of, new_filled};
 use bridge::{ClassNatives, natives};
 use classfile::{Constant, ConstantIndex, MemberRef, Tag};
-use runtime::{Class, KnownClass, Object, Result, Thread, Value, exceptions, vm};
+use runtime::{Class, KnownClass, Object, Result, Thread, Value, exceptions, strings, vm};
 
 use super::member::{field_object, method_object};
 
@@ -108,7 +108,7 @@ fn value(thread: &Thread, Entry { class, index }: Entry) -> Result<Value> {
 }
 
 fn text(thread: &Thread, Entry { class, index }: Entry) -> Result<Object> {
-    thread.new_string_mutf8(class.checked(thread, class.pool().utf8(index))?)
+    strings::new_string_mutf8(thread, class.checked(thread, class.pool().utf8(index))?)
 }
 
 fn loaded_class(class: &'static Class, index: ConstantIndex) -> Option<&'static Class> {
@@ -123,7 +123,7 @@ fn member(thread: &Thread, entry: Entry) -> Result<Object> {
         _ => ("method", class.find_method(name, descriptor).map(|method| method_object(thread, method))),
     };
     let message = format_args!("Unable to look up {kind} in target class");
-    object.unwrap_or_else(|| Err(thread.throw(exceptions::RUNTIME, message)))
+    object.unwrap_or_else(|| Err(exceptions::throw(thread, exceptions::RUNTIME, message)))
 }
 
 fn member_if_loaded(thread: &Thread, entry: Entry) -> Result<Option<Object>> {
@@ -131,7 +131,7 @@ fn member_if_loaded(thread: &Thread, entry: Entry) -> Result<Option<Object>> {
 }
 
 fn string_array(thread: &Thread, texts: &[&[u8]]) -> Result<Object> {
-    array_of(thread, vm().known().string, texts, |text| thread.new_string_mutf8(text))
+    array_of(thread, vm().known().string, texts, |text| strings::new_string_mutf8(thread, text))
 }
 
 fn member_texts(thread: &Thread, entry: Entry) -> Result<Object> {

@@ -9,7 +9,7 @@ use bridge::objects::{array_of, fill, new_filled};
 use bridge::{ClassNatives, natives};
 use classfile::{AccessFlags, Attribute, FieldType, Table};
 use invoke::accessor;
-use runtime::{Class, Field, KnownClass, Method, Object, Result, Thread, Value, vm};
+use runtime::{Class, Field, KnownClass, Method, Object, Result, Thread, Value, strings, vm};
 
 use super::class::{ANNOTATIONS, TYPE_ANNOTATIONS, bytes_in, signature_in};
 
@@ -43,7 +43,7 @@ pub fn field_object(thread: &Thread, field: &'static Field) -> Result<Object> {
     let fields = [
         ("clazz", class.mirror(thread)?.into()),
         ("slot", (field.position as i32).into()),
-        ("name", thread.intern_mutf8(field.name)?.into()),
+        ("name", strings::intern_mutf8(thread, field.name)?.into()),
         ("type", type_mirror(thread, class, Some(field.field_type()))?.into()),
         ("modifiers", field_modifiers(field).into()),
         ("trustedFinal", is_trusted_final(field).into()),
@@ -80,7 +80,7 @@ pub fn method_object(thread: &Thread, method: &'static Method) -> Result<Object>
     }
     let object = new_filled(thread, &METHOD.class, &common)?;
     let own = [
-        ("name", thread.intern_mutf8(method.name)?.into()),
+        ("name", strings::intern_mutf8(thread, method.name)?.into()),
         ("returnType", type_mirror(thread, class, signature.return_type())?.into()),
         ("annotationDefault", bytes("AnnotationDefault")?),
     ];
@@ -131,7 +131,7 @@ pub(crate) fn parameters(thread: &Thread, executable: Object) -> Result<Option<O
         let name = entry.name.non_zero().map(|name| pool.utf8(name)).transpose();
         let name = name.map_err(|_| illegal_argument(thread, "Wrong type at constant pool index"))?;
         let fields = [
-            ("name", name.map(|name| thread.new_string_mutf8(name)).transpose()?.into()),
+            ("name", name.map(|name| strings::new_string_mutf8(thread, name)).transpose()?.into()),
             ("modifiers", entry.flags.bits().into()),
             ("executable", executable.into()),
             ("index", index.into()),
@@ -167,7 +167,7 @@ pub(crate) fn record_components(thread: &Thread, class: &'static Class) -> Resul
         let accessor = class.find_method(name, &[b"()", descriptor].concat()).filter(|it| !it.is_constructor());
         let fields = [
             ("clazz", class.mirror(thread)?.into()),
-            ("name", thread.intern_mutf8(name)?.into()),
+            ("name", strings::intern_mutf8(thread, name)?.into()),
             ("type", type_mirror(thread, class, FieldType::parse(descriptor))?.into()),
             ("accessor", accessor.map(|accessor| method_object(thread, accessor)).transpose()?.into()),
             ("signature", signature_in(thread, class, component.attributes)?.into()),

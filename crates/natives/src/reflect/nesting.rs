@@ -4,7 +4,7 @@ use bridge::objects::class_array;
 use bridge::{ClassNatives, natives};
 use classfile::attribute::InnerClass;
 use classfile::{Attribute, ConstantIndex, Table};
-use runtime::{Class, Object, Result, Thread, exceptions, vm};
+use runtime::{Class, Object, Result, Thread, allocate, exceptions, strings, vm};
 
 /// The first class-file versions in which these attributes count.
 const NESTS_SINCE: u16 = 55;
@@ -31,10 +31,10 @@ pub(crate) fn enclosing_method(thread: &Thread, class: &'static Class) -> Result
     let mut parts = [Some(class.resolve_class(thread, outer)?.mirror(thread)?), None, None];
     if let Some(method) = method.non_zero() {
         let method = class.checked(thread, class.pool().name_and_type(method))?;
-        parts[1] = Some(thread.new_string_mutf8(method.name)?);
-        parts[2] = Some(thread.new_string_mutf8(method.descriptor)?);
+        parts[1] = Some(strings::new_string_mutf8(thread, method.name)?);
+        parts[2] = Some(strings::new_string_mutf8(thread, method.descriptor)?);
     }
-    thread.new_object_array(vm().known().object, &parts).map(Some)
+    allocate::new_object_array(thread, vm().known().object, &parts).map(Some)
 }
 
 /// The entries of `InnerClasses` that are members of `class`.
@@ -59,7 +59,7 @@ fn check_membership(thread: &Thread, outer: &'static Class, inner: &Class) -> Re
         return Ok(());
     }
     let message = format_args!("{outer} and {inner} disagree on InnerClasses attribute");
-    Err(thread.throw(exceptions::INCOMPATIBLE_CLASS_CHANGE, message))
+    Err(exceptions::throw(thread, exceptions::INCOMPATIBLE_CLASS_CHANGE, message))
 }
 
 /// The class that this one is a member of.
@@ -74,7 +74,7 @@ pub(crate) fn declaring_class(thread: &Thread, class: &'static Class) -> Result<
 /// The name that a nested class has in its source.
 pub(crate) fn simple_binary_name(thread: &Thread, class: &'static Class) -> Result<Option<Object>> {
     let name = class.inner_class_entry().and_then(|entry| class.pool().utf8(entry.name).ok());
-    name.map(|name| thread.intern_mutf8(name)).transpose()
+    name.map(|name| strings::intern_mutf8(thread, name)).transpose()
 }
 
 /// `Class.getDeclaredClasses`.
@@ -99,8 +99,8 @@ fn resolvable(thread: &Thread, class: &'static Class, list: Table<ConstantIndex>
     for index in list.iter() {
         match class.resolve_class(thread, index) {
             Ok(resolved) => classes.extend((!resolved.is_array()).then_some(resolved)),
-            Err(_) => match thread.catch("java/lang/VirtualMachineError") {
-                Some(error) => return Err(thread.throw_object(error)),
+            Err(_) => match exceptions::catch(thread, "java/lang/VirtualMachineError") {
+                Some(error) => return Err(exceptions::throw_object(thread, error)),
                 None => _ = thread.take_exception(),
             },
         }

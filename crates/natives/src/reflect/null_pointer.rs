@@ -8,7 +8,7 @@ use classfile::{
     Bci, Code, ConstantIndex, ConstantPool, ElementType, FieldType, Instruction, InvokeKind, Kind, MemberRef,
     MethodDescriptor, Operator, mutf8,
 };
-use runtime::{Method, Object, Thread, dotted, vm};
+use runtime::{Method, Object, Thread, dotted, exceptions, vm};
 
 /// How many steps of an expression are spelled out.
 const MAX_DETAIL: u32 = 5;
@@ -21,7 +21,8 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
 
 /// The message for an exception; `None` if the program made it itself, or it arose in a native or hidden method.
 pub(crate) fn extended_message(thread: &Thread, exception: Object) -> Option<String> {
-    let (method, bci) = thread.backtrace_origin(exception.get_object(thread, vm().known().throwable_backtrace)?)?;
+    let (method, bci) =
+        exceptions::backtrace_origin(thread, exception.get_object(thread, vm().known().throwable_backtrace)?)?;
     let code = method.body().filter(|_| vm().options.helpful_null_pointers)?;
     let (action, depth) = failed_action(method.class.pool(), code.instruction_at(bci).0)?;
     let origins = Origins::trace(method, **code, bci);

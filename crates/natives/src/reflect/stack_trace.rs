@@ -4,7 +4,10 @@ use bridge::errors::illegal_argument;
 use bridge::objects::{array_of, fill};
 use bridge::{ClassNatives, c_heap, natives};
 use classfile::Bci;
-use runtime::{Activation, KnownClass, KnownField, Method, Object, Result, Thread, ThreadRef, Value, exceptions, vm};
+use runtime::{
+    Activation, KnownClass, KnownField, Method, Object, Result, Thread, ThreadRef, Value, allocate, exceptions,
+    strings, vm,
+};
 
 use super::class::init_name;
 
@@ -23,7 +26,7 @@ pub(super) const NATIVES: &[ClassNatives] = natives! {
 };
 
 fn fill_in(thread: &Thread, throwable: Object) -> Result<Object> {
-    thread.fill_in_stack_trace(throwable).map(|()| throwable)
+    exceptions::fill_in_stack_trace(thread, throwable).map(|()| throwable)
 }
 
 /// Fills in the elements for a backtrace. JDK 17 passes the `Throwable` that holds it.
@@ -35,11 +38,11 @@ pub(crate) fn init_elements(thread: &Thread, elements: Object, source: Option<Ob
         }
         backtrace => backtrace,
     };
-    let frames = backtrace.into_iter().flat_map(|backtrace| thread.backtrace_frames(backtrace));
+    let frames = backtrace.into_iter().flat_map(|backtrace| exceptions::backtrace_frames(thread, backtrace));
     frames.take(elements.length()).enumerate().try_for_each(|(index, (method, bci))| {
         thread.scope(|| match elements.element(thread, index) {
             Some(element) => describe(thread, element, method, bci),
-            None => Err(thread.throw_optional(exceptions::NULL_POINTER, None)),
+            None => Err(exceptions::throw_optional(thread, exceptions::NULL_POINTER, None)),
         })
     })
 }
@@ -47,7 +50,8 @@ pub(crate) fn init_elements(thread: &Thread, elements: Object, source: Option<Ob
 /// Makes `element` stand for an instruction of `method`.
 pub(crate) fn describe(thread: &Thread, element: Object, method: &'static Method, bci: Bci) -> Result<()> {
     let (class, mirror) = (method.class, method.class.mirror(thread)?);
-    let interned = |text: Option<&[u8]>| text.map(|text| thread.intern_mutf8(text)).transpose().map(Value::from);
+    let interned =
+        |text: Option<&[u8]>| text.map(|text| strings::intern_mutf8(thread, text)).transpose().map(Value::from);
     let class_name = CLASS_NAME.read(thread, mirror)?.object().map_or_else(|| init_name(thread, class), Ok)?;
     let loader_name = class.loader.object(thread).map_or(Ok(Value::NULL), |loader| LOADER_NAME.read(thread, loader))?;
     let version = class.module.details.lock().0.clone();
@@ -99,7 +103,7 @@ impl Snapshot {
     pub(crate) fn elements(&self, thread: &Thread) -> Result<Object> {
         let class = ELEMENT.initialized(thread)?;
         array_of(thread, class, self.0.as_ref().ok_or_else(|| c_heap::exhausted(thread))?, |&(method, bci)| {
-            let element = thread.new_instance(class)?;
+            let element = allocate::new_instance(thread, class)?;
             describe(thread, element, method, bci).map(|()| element)
         })
     }
@@ -120,5 +124,5 @@ pub(crate) fn dump_threads(thread: &Thread, objects: Object) -> Result<Object> {
         objects.elements(thread).map(|object| Snapshot::of(thread, threads, object?)).collect()
     });
     let traces = snapshots.iter().map(|snapshot| snapshot.as_ref().map(|it| it.elements(thread)).transpose());
-    thread.new_object_array(ELEMENT.get(thread)?.array_class(thread)?, &traces.collect::<Result<Vec<_>>>()?)
+    allocate::new_object_array(thread, ELEMENT.get(thread)?.array_class(thread)?, &traces.collect::<Result<Vec<_>>>()?)
 }

@@ -10,7 +10,10 @@ use bridge::{ClassNatives, c_heap, natives};
 use classfile::Bci;
 use classloader::Change;
 use invoke::member_name;
-use runtime::{Activation, Class, Fp, KnownField, KnownMethod, Method, Object, Result, Thread, Value, exceptions, vm};
+use runtime::{
+    Activation, Class, Fp, KnownField, KnownMethod, Method, Object, Result, Thread, Value, continuations, exceptions,
+    loading, strings, vm,
+};
 
 use super::stack_trace::describe;
 
@@ -94,7 +97,7 @@ fn with_anchor<T>(walk: Walk, work: impl FnOnce(i64) -> T) -> T {
 
 fn walk_at(thread: &Thread, anchor: i64) -> Result<Walk> {
     let walk = WALKS.with(|walks| walks.borrow().get((anchor as usize).wrapping_sub(1)).cloned());
-    walk.ok_or_else(|| thread.throw(exceptions::INTERNAL, "the stack walk has ended"))
+    walk.ok_or_else(|| exceptions::throw(thread, exceptions::INTERNAL, "the stack walk has ended"))
 }
 
 fn has_class_frames() -> bool {
@@ -103,7 +106,7 @@ fn has_class_frames() -> bool {
 
 /// Whether the library's constants for the modes are the ones here. It asks while it is being initialised.
 fn check_modes(thread: &Thread) -> Result<bool> {
-    let factory = thread.boot_class("java/lang/StackStreamFactory")?;
+    let factory = loading::boot_class(thread, "java/lang/StackStreamFactory")?;
     let mirror = factory.mirror(thread)?;
     let agrees =
         |(name, mode)| factory.field_named(name).is_some_and(|it| i64::from(mirror.get::<i32>(it.offset)) == mode);
@@ -129,10 +132,11 @@ fn running_frames(thread: &Thread, scope: Option<Object>) -> Result<Remaining> {
 
 /// The frames of a continuation, which the library keeps parked while it walks them.
 fn parked_frames(thread: &Thread, continuation: Object) -> Result<Remaining> {
-    let frames = thread.with_parked_frames(PARKED_FRAMES.read(thread, continuation)?.bits(), |parked| {
-        let with_bytecode = parked.frames().activations().skip_while(|activation| activation.method.is_native());
-        c_heap::try_collect(with_bytecode.map(|activation| (activation.method, activation.bci)))
-    });
+    let frames =
+        continuations::with_parked_frames(thread, PARKED_FRAMES.read(thread, continuation)?.bits(), |parked| {
+            let with_bytecode = parked.frames().activations().skip_while(|activation| activation.method.is_native());
+            c_heap::try_collect(with_bytecode.map(|activation| (activation.method, activation.bci)))
+        });
     Ok(Box::new(frames.unwrap_or(Some(Vec::new())).ok_or_else(|| c_heap::exhausted(thread))?.into_iter()))
 }
 
@@ -177,7 +181,7 @@ impl Batch {
             if self.mode & FINDS_CALLER != 0 && end == self.start && method.is_caller_sensitive() {
                 let message =
                     format_args!("StackWalker::getCallerClass called from @CallerSensitive '{method}' method");
-                return Err(thread.throw(exceptions::UNSUPPORTED_OPERATION, message));
+                return Err(exceptions::throw(thread, exceptions::UNSUPPORTED_OPERATION, message));
             }
             thread.scope(|| self.store(thread, end as usize, method, bci))?;
             end += 1;
@@ -205,7 +209,7 @@ impl Batch {
 }
 
 fn present(thread: &Thread, value: Value) -> Result<Object> {
-    value.object().ok_or_else(|| thread.throw_optional(exceptions::NULL_POINTER, None))
+    value.object().ok_or_else(|| exceptions::throw_optional(thread, exceptions::NULL_POINTER, None))
 }
 
 /// The method of a `StackFrameInfo`.
@@ -220,9 +224,9 @@ fn method_in(thread: &Thread, frame: Object) -> Result<&'static Method> {
 /// Gives a `StackFrameInfo` the name and the descriptor of its method.
 pub(crate) fn expand_frame(thread: &Thread, frame: Object) -> Result<()> {
     let method = method_in(thread, frame)?;
-    NAME.write(thread, frame, thread.intern_mutf8(method.name)?)?;
+    NAME.write(thread, frame, strings::intern_mutf8(thread, method.name)?)?;
     match TYPE.read(thread, frame)?.object() {
-        None => TYPE.write(thread, frame, thread.new_string_mutf8(method.descriptor)?),
+        None => TYPE.write(thread, frame, strings::new_string_mutf8(thread, method.descriptor)?),
         Some(_) => Ok(()),
     }
 }

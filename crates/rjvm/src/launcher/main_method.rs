@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use classfile::{AccessFlags, Attribute};
 use classloader::Change;
-use runtime::{Class, Method, Object, Result, Thread, Value, exceptions, vm};
+use runtime::{Class, Method, Object, Result, Thread, Value, allocate, exceptions, vm};
 
 use super::standard_launcher::argument_string;
 
@@ -45,7 +45,7 @@ impl Main {
         let descriptor = if kind.takes_arguments { WITH_ARGUMENTS } else { WITHOUT_ARGUMENTS };
         let mut declared = supertypes(class).filter_map(|owner| owner.declared_method("main", descriptor));
         let method = declared.find(|method| method.is_static() == kind.is_static);
-        Ok(Self { class, method: method.ok_or_else(|| thread.throw(exceptions::NO_SUCH_METHOD, "main"))? })
+        Ok(Self { class, method: method.ok_or_else(|| exceptions::throw(thread, exceptions::NO_SUCH_METHOD, "main"))? })
     }
 
     /// Initialises the main class and runs `main` to its end.
@@ -69,7 +69,7 @@ pub fn receiver(thread: &Thread, class: &'static Class, method: &Method) -> Resu
     if method.is_static() {
         return Ok(None);
     }
-    Ok(Some(thread.construct(class, WITHOUT_ARGUMENTS, &[])?.into()))
+    Ok(Some(allocate::construct(thread, class, WITHOUT_ARGUMENTS, &[])?.into()))
 }
 
 /// Whether [`receiver`] can make an instance.
@@ -80,7 +80,7 @@ pub fn default_constructor(class: &'static Class) -> Option<&'static Method> {
 /// Words of the command line as a `String[]`.
 pub fn string_array<'a>(thread: &Thread, words: impl Iterator<Item = &'a OsString>) -> Result<Object> {
     let strings = words.map(|word| argument_string(thread, word)).collect::<Result<Vec<_>>>()?;
-    thread.new_object_array(vm().known().string, &strings)
+    allocate::new_object_array(thread, vm().known().string, &strings)
 }
 
 /// The `main` of a compact program: its class inherits nothing and has one method of that name.

@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 
 use classfile::{AccessFlags, FieldType, mutf8};
-use runtime::{Class, KnownField, KnownMethod, Method, Result, Thread, Value, vm};
+use runtime::{Class, KnownField, KnownMethod, Method, Result, Thread, Value, allocate, strings, vm};
 
 use super::Failed;
 use super::main_method::{default_constructor, receiver, string_array, supertypes};
@@ -125,8 +125,9 @@ fn convert<'a>(parameter: FieldType, word: &'a OsStr) -> Option<Argument<'a>> {
 /// `Arrays.deepToString` spells any value, arrays too, once it is wrapped in an array.
 fn print_result(thread: &Thread, method: &Method, result: Value) -> Result<()> {
     let Some(element) = method.result else { return Ok(()) };
-    let wrapped = thread.new_object_array(vm().known().object, &[thread.boxed(element, result)?])?;
+    let wrapped =
+        allocate::new_object_array(thread, vm().known().object, &[allocate::boxed(thread, element, result)?])?;
     let in_brackets = DEEP_TO_STRING.call(thread, &[wrapped.into()])?.object().expect("a string").to_utf16();
-    let text = thread.new_string_utf16(in_brackets[1..in_brackets.len() - 1].iter().copied())?;
+    let text = strings::new_string_utf16(thread, in_brackets[1..in_brackets.len() - 1].iter().copied())?;
     PRINT_LINE.call(thread, &[OUT.read(thread, OUT.statics(thread)?)?, text.into()]).map(drop)
 }

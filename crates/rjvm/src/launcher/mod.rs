@@ -163,5 +163,7 @@ fn run(thread: &Thread, command: &CommandLine) -> Result<(), Failed> {
 fn start_management_agent(thread: &Thread) -> runtime::Result<()> {
     let agent = main_class::system_loader(thread)?.require(thread, b"jdk/internal/agent/Agent")?;
     let start = agent.declared_method("startAgent", "()V");
-    thread.invoke(start.ok_or_else(|| thread.throw(exceptions::NO_SUCH_METHOD, "Agent.startAgent"))?, &[]).map(drop)
+    thread
+        .invoke(start.ok_or_else(|| exceptions::throw(thread, exceptions::NO_SUCH_METHOD, "Agent.startAgent"))?, &[])
+        .map(drop)
 }

@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 
 use classloader::{Change, Jdk};
-use runtime::{Class, KnownClass, Object, Result, Thread, Value, exceptions, vm};
+use runtime::{Class, KnownClass, Object, Result, Thread, Value, allocate, exceptions, strings, vm};
 
 use super::main_method::MainKind;
 use crate::command_line::Program;
@@ -66,7 +66,7 @@ pub fn load_main_class(thread: &Thread, program: &Program) -> Result<&'static Cl
 pub fn show_settings(thread: &Thread, option: &str) -> Result<()> {
     let options = &vm().options;
     let [min, max, stack] = [options.min_heap, options.max_heap.unwrap_or(0), options.stack_size].map(|n| n as i64);
-    let option = thread.new_string(option)?;
+    let option = strings::new_string(thread, option)?;
     call(thread, "showSettings", &[TO_STDERR, option.into(), min.into(), max.into(), stack.into()]).map(drop)
 }
 
@@ -83,9 +83,9 @@ pub fn describe_module(thread: &Thread, name: &OsStr) -> Result<()> {
 /// A word of the command line as a Java string, decoded as the locale says.
 pub fn argument_string(thread: &Thread, word: &OsStr) -> Result<Option<Object>> {
     match word.to_str().filter(|word| word.is_ascii()) {
-        Some(ascii) => thread.new_string(ascii).map(Some),
+        Some(ascii) => strings::new_string(thread, ascii).map(Some),
         None => {
-            let bytes = thread.new_byte_array(word.as_bytes())?;
+            let bytes = allocate::new_byte_array(thread, word.as_bytes())?;
             Ok(call(thread, "makePlatformString", &[TO_STDERR, bytes.into()])?.object())
         }
     }
@@ -107,5 +107,5 @@ fn class_of(mirror: Value) -> &'static Class {
 
 fn call(thread: &Thread, selector: &str, arguments: &[Value]) -> Result<Value> {
     let method = HELPER.get(thread)?.methods.iter().find(|method| super::method_call::is_named(method, selector));
-    thread.invoke(method.ok_or_else(|| thread.throw(exceptions::NO_SUCH_METHOD, selector))?, arguments)
+    thread.invoke(method.ok_or_else(|| exceptions::throw(thread, exceptions::NO_SUCH_METHOD, selector))?, arguments)
 }

@@ -34,7 +34,7 @@ impl std::ops::Deref for Body {
 
 impl Body {
     /// The body of a method in the class file of `class`, if it has one.
-    pub(super) fn of(class: &'static Class, member: &'static Member<'static>) -> Option<Box<Self>> {
+    pub(crate) fn of(class: &'static Class, member: &'static Member<'static>) -> Option<Box<Self>> {
         let code = member.code(class.pool()).ok()??;
         let (liveness, kinds, surprises, stays_cold, successor) = Default::default();
         Some(Box::new(Self { code, constants: class, member, liveness, kinds, surprises, stays_cold, successor }))
@@ -50,7 +50,7 @@ impl Body {
         body
     }
 
-    pub(super) fn be_succeeded_by(&self, successor: Box<Self>) {
+    pub(crate) fn be_succeeded_by(&self, successor: Box<Self>) {
         _ = self.latest().successor.set(successor);
     }
 

@@ -1,23 +1,22 @@
 //! Making a [`Class`]: its fields' offsets, its vtable and its table of supertypes.
 
-use std::borrow::Cow;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize};
 
-use classfile::descriptor::MAX_DIMENSIONS;
 use classfile::{AccessFlags, ClassFile, ElementType, FieldType, package_of};
 use heap::{HEADER_SIZE, Kind, Layout, MIRROR_STATICS_OFFSET, ReferenceFields, Strength};
 use parking_lot::Mutex;
 
 use super::field::{lay_out, shift_of};
 use super::hierarchy::{SupertypeTable, slot_for};
-use super::select::InterfaceTable;
-use super::{Members, State};
-use crate::known::INJECTED_FIELDS;
-use crate::{
-    Class, Failure, Field, Loader, Method, Offset, Result, Root, Set, Thread, exceptions, hash_of, meta, vm, widen,
-};
+use super::known::INJECTED_FIELDS;
+use super::meta::{Draft, Owned};
+use super::tables::InterfaceTable;
+use super::universe::universe;
+use super::{Members, meta};
+use crate::failure::exceptions;
+use crate::{Class, Failure, Field, Loader, Method, Offset, Root, Set, State, hash_of, widen};
 
 /// What a class is made from.
 pub(crate) struct Outline {
@@ -28,13 +27,13 @@ pub(crate) struct Outline {
     pub interfaces: Box<[&'static Class]>,
     /// Borrows from `bytes`.
     pub file: ClassFile<'static>,
-    pub bytes: Cow<'static, [u8]>,
+    pub bytes: Owned,
     pub is_hidden: bool,
     pub is_trusted: bool,
 }
 
 impl Outline {
-    fn without_file(name: Box<[u8]>, flags: AccessFlags, loader: &'static Loader) -> Self {
+    pub(crate) fn without_file(name: Box<[u8]>, flags: AccessFlags, loader: &'static Loader) -> Self {
         Self {
             name,
             flags: flags | AccessFlags::ABSTRACT | AccessFlags::FINAL,
@@ -42,7 +41,7 @@ impl Outline {
             superclass: None,
             interfaces: Box::default(),
             file: ClassFile::default(),
-            bytes: Cow::Borrowed(&[]),
+            bytes: Owned::default(),
             is_hidden: false,
             is_trusted: true,
         }
@@ -57,7 +56,7 @@ impl Outline {
     }
 
     /// Puts the class in the metaspace, as yet without members.
-    fn place(self, adjust: impl FnOnce(&mut Class)) -> Option<&'static mut Class> {
+    pub(crate) fn place(self, adjust: impl FnOnce(&mut Class)) -> Option<Draft> {
         let vtable_length = self.vtable_bound();
         let Self { name, flags, loader, superclass, interfaces, file, bytes, is_hidden, is_trusted } = self;
         let mut all_interfaces = superclass.map_or(Vec::new(), |superclass| superclass.all_interfaces.to_vec());
@@ -66,6 +65,7 @@ impl Outline {
             let implemented = interfaces.iter().flat_map(|&direct| direct.with_superinterfaces());
             all_interfaces.extend(implemented.filter(|&interface| seen.insert(interface)));
         }
+        let name = Owned::new(name.into_vec());
         let class = Class {
             layout: Layout::new(Kind::Instance, 0, &[]),
             itable: InterfaceTable::new(),
@@ -79,11 +79,10 @@ impl Outline {
             has_finalizable_subclass: AtomicBool::new(false),
             supertypes: SupertypeTable::EMPTY,
             initializer: AtomicUsize::new(0),
-            // SAFETY: the class owns the box, whose contents do not move.
-            name: unsafe { &*std::ptr::from_ref(&*name) },
+            name: name.borrow(),
             flags,
             loader,
-            module: loader.module_of(package_of(&name)),
+            module: loader.module_of(package_of(name.borrow())),
             depth: superclass.map_or(0, |superclass| superclass.depth + 1),
             height: interfaces.iter().copied().chain(superclass).map(|above| above.height + 1).max().unwrap_or(0),
             superclass,
@@ -107,41 +106,25 @@ impl Outline {
             reassigns_final_statics: OnceLock::new(),
             nest_host: OnceLock::new(),
             bootstrap_methods: OnceLock::new(),
-            owned: (name, bytes),
+            _owned: [name, bytes],
         };
-        let class = meta::place(class, vtable_length * size_of::<AtomicU32>())?;
+        let mut draft = Draft::place(class)?;
+        let class = draft.edit();
         adjust(class);
         class.supertype_slot = slot_for(class);
         class.supertypes = SupertypeTable::of(class);
         let inherited = superclass.map_or(&[][..], Class::used_vtable);
         class.vtable().iter().zip(inherited).for_each(|(own, inherited)| own.store(inherited.load(Relaxed), Relaxed));
-        Some(class)
+        Some(draft)
     }
 
     /// Makes the class, which nothing refers to yet.
-    pub(crate) fn build(self) -> std::result::Result<&'static Class, Failure> {
-        let class = self.place(|_| ()).ok_or_else(Failure::out_of_metaspace)?;
-        // SAFETY: members point back at their class. Nothing else can see it while it is filled in.
-        let shared: &'static Class = unsafe { Class::at(class.address()) };
-        if let Err(failure) = class.add_fields(shared).and_then(|()| class.add_methods(shared)) {
-            // SAFETY: the class was never published.
-            unsafe { shared.free() };
-            return Err(failure);
-        }
-        Ok(shared)
-    }
-}
-
-impl Failure {
-    pub(crate) fn out_of_metaspace() -> Self {
-        Self::new(exceptions::OUT_OF_MEMORY, "Metaspace")
-    }
-}
-
-impl Thread {
-    /// Throws the `OutOfMemoryError` for a class or a code that has no room.
-    pub fn out_of_metaspace(&self) -> crate::Thrown {
-        self.throw_out_of_memory("Metaspace")
+    pub(crate) fn build(self) -> std::result::Result<Draft, Failure> {
+        let mut draft = self.place(|_| ()).ok_or_else(Failure::out_of_metaspace)?;
+        let shared = draft.class();
+        draft.edit().add_fields(shared)?;
+        draft.edit().add_methods(shared)?;
+        Ok(draft)
     }
 }
 
@@ -157,9 +140,11 @@ impl Class {
 
     fn add_fields(&mut self, shared: &'static Class) -> std::result::Result<(), Failure> {
         let mut fields = Vec::with_capacity(self.file.fields.len());
-        let add = |fields: &mut Vec<Field>, name, descriptor, flags| {
+        let add = |fields: &mut Vec<Field>, name, descriptor, flags: AccessFlags| {
             let (element, position) = (FieldType::parse(descriptor)?.element_type(), fields.len() as u32);
-            fields.push(Field { class: shared, name, descriptor, offset: Offset(0), position, flags, element });
+            let offset =
+                Offset { owner: shared.address(), bytes: 0, element, is_static: flags.contains(AccessFlags::STATIC) };
+            fields.push(Field { class: shared, name, descriptor, offset, position, flags, element });
             Some(())
         };
         for member in &self.file.fields {
@@ -177,7 +162,7 @@ impl Class {
         let is_reference = |field: &Field| field.element == ElementType::Reference;
         let start = self.superclass.map_or(self.fields_end, |superclass| superclass.fields_end);
         self.fields_end = lay_out(&mut fields, start, |field| !field.is_static());
-        let mirror_size = &vm().universe.mirror_size;
+        let mirror_size = &universe().mirror_size;
         if self.name == b"java/lang/Class" && self.loader.is_boot() {
             mirror_size.store(self.fields_end.next_multiple_of(8), Relaxed);
         }
@@ -190,7 +175,7 @@ impl Class {
         }
         let mut references = self.superclass.map_or(Vec::new(), |superclass| superclass.layout.references().to_vec());
         let own = fields.iter().filter(|field| !field.is_static() && is_reference(field));
-        references.extend(own.map(|field| field.offset.0 as u32));
+        references.extend(own.map(|field| field.offset.bytes));
         let fields = &*meta::place_all(fields.into_iter()).ok_or_else(Failure::out_of_metaspace)?;
         self.fields = fields;
         let hash = |&position: &u32| widen(hash_of(fields[position as usize].name));
@@ -215,7 +200,7 @@ impl Class {
             _ => None,
         };
         let offset = |name| {
-            self.superclasses().find_map(|class| class.field_named(name)).map_or(0, |field| field.offset.0 as u16)
+            self.superclasses().find_map(|class| class.field_named(name)).map_or(0, |field| field.offset.bytes as u16)
         };
         let fields =
             || ReferenceFields { referent: offset("referent"), next: offset("next"), timestamp: offset("timestamp") };
@@ -242,7 +227,7 @@ impl Class {
         (0..methods.len() as u32)
             .for_each(|position| _ = self.members.methods.insert_unique(hash(&position), position, hash));
         self.is_finalizable = match self.declared_method("finalize", "()V").filter(|method| method.is_virtual()) {
-            Some(finalize) => vm().options.finalization && finalize.body().is_none_or(|body| body.bytecode.len() > 1),
+            Some(finalize) => finalize.body().is_none_or(|body| body.bytecode.len() > 1),
             None => self.superclass.is_some_and(Class::is_finalizable),
         };
         outcome
@@ -265,7 +250,7 @@ impl Class {
             let reach = if self.file.version.major >= 51 { usize::MAX } else { 1 };
             let Some(overridden) = occupants().take(reach).find(|it| it.can_be_overridden_in(self)) else { continue };
             if overridden.class.loader != self.loader {
-                vm().universe.constraints.impose(method.descriptor, self.loader, overridden.class.loader)?;
+                universe().constraints.impose(method.descriptor, self.loader, overridden.class.loader)?;
             }
             self.vtable()[slot as usize].store(method.address(), Relaxed);
             // Fewer methods override a package-private one than override what it overrides, so it shares no slot.
@@ -284,14 +269,14 @@ impl Class {
     /// Shows the class to the collector. From here on `holder`, if there is one, keeps it loaded.
     pub(crate) fn register(&'static self, holder: Option<crate::Object>) {
         self.holder().set(holder);
-        vm().universe.classes.lock().insert(self);
+        universe().classes.lock().insert(self);
     }
 
     /// Makes the class of a primitive type, or of `void`.
     pub(crate) fn primitive(name: &str, element: Option<ElementType>) -> Option<&'static Class> {
-        let outline = Outline::without_file(name.as_bytes().into(), AccessFlags::PUBLIC, vm().universe.boot_loader);
+        let outline = Outline::without_file(name.as_bytes().into(), AccessFlags::PUBLIC, universe().boot_loader);
         let class =
-            &*outline.place(|class| (class.primitive, class.module) = (Some(element), vm().universe.java_base))?;
+            outline.place(|class| (class.primitive, class.module) = (Some(element), universe().java_base))?.keep();
         class.advance_to(State::Initialized);
         class.register(None);
         Some(class)
@@ -301,36 +286,5 @@ impl Class {
     #[inline]
     pub fn existing_array_class(&self) -> Option<&'static Class> {
         self.array_class.get().copied()
-    }
-
-    /// The class of arrays of this type (JVMS §5.3.3).
-    pub fn array_class(&'static self, thread: &Thread) -> Result<&'static Class> {
-        if let Some(array) = self.existing_array_class() {
-            return Ok(array);
-        }
-        let dimensions = self.name.iter().take_while(|&&byte| byte == b'[').count();
-        let Some(element) = self.stored_as().filter(|_| dimensions < MAX_DIMENSIONS) else {
-            return Err(thread.throw_optional(exceptions::ILLEGAL_ARGUMENT, None));
-        };
-        thread.make_room_for_class(self.loader, &ClassFile::default())?;
-        let name = [b"[", &self.descriptor()[..]].concat().into();
-        let outline = Outline {
-            superclass: Some(thread.boot_class("java/lang/Object")?),
-            interfaces: [thread.boot_class("java/lang/Cloneable")?, thread.boot_class("java/io/Serializable")?].into(),
-            ..Outline::without_file(name, self.flags & AccessFlags::PUBLIC, self.loader)
-        };
-        let array = outline.place(|array| {
-            let shift = shift_of(element);
-            let kind =
-                if element == ElementType::Reference { Kind::ReferenceArray } else { Kind::PrimitiveArray(shift) };
-            array.layout = Layout::new(kind, 0, &[]);
-            (array.component, array.element, array.element_shift) = (Some(self), Some(element), shift);
-            array.module = self.module;
-        });
-        let array = &*array.ok_or_else(|| thread.out_of_metaspace())?;
-        array.advance_to(State::Initialized);
-        array.register(self.holder().get(thread));
-        vm().collector.budget.add(array);
-        Ok(self.array_class.get_or_init(|| array))
     }
 }

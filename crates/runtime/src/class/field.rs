@@ -4,7 +4,27 @@ use std::ops::Range;
 
 use classfile::{AccessFlags, ElementType, FieldType, Instruction, Member};
 
-use crate::{Class, Offset, meta};
+use super::meta;
+use crate::Class;
+
+/// Where a field lies, with what it takes to check that an object has it. Only its class hands one out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Offset {
+    /// The address of the class that declares the field.
+    pub(crate) owner: u32,
+    pub(crate) bytes: u32,
+    pub(crate) element: ElementType,
+    /// Whether the field is in the mirror of that class.
+    pub(crate) is_static: bool,
+}
+
+impl Offset {
+    /// The distance from the start of the object.
+    #[inline(always)]
+    pub fn bytes(self) -> usize {
+        self.bytes as usize
+    }
+}
 
 /// A field of a loaded class.
 pub struct Field {
@@ -98,7 +118,7 @@ impl std::fmt::Display for Field {
 }
 
 /// A value of this type takes `1 << shift` bytes.
-pub(super) fn shift_of(element: ElementType) -> u8 {
+pub(crate) fn shift_of(element: ElementType) -> u8 {
     match element {
         ElementType::Boolean | ElementType::Byte => 0,
         ElementType::Char | ElementType::Short => 1,
@@ -134,11 +154,11 @@ impl Packer {
 }
 
 /// Gives offsets from `start` on to the fields that `chosen` picks, and returns where they end.
-pub(super) fn lay_out(fields: &mut [Field], start: u32, chosen: impl Fn(&Field) -> bool) -> u32 {
+pub(crate) fn lay_out(fields: &mut [Field], start: u32, chosen: impl Fn(&Field) -> bool) -> u32 {
     let mut packer = Packer::starting_at(start);
     for shift in (0..=3).rev() {
         for field in fields.iter_mut().filter(|field| shift_of(field.element) == shift && chosen(field)) {
-            field.offset = Offset(packer.place(1 << shift).into());
+            field.offset.bytes = packer.place(1 << shift);
         }
     }
     packer.end

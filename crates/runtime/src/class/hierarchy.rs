@@ -14,12 +14,12 @@ const ARRAY_SLOT: u32 = SLOTS as u32 - 1;
 const CROWDED: u32 = 1;
 
 /// The addresses of a class's supertypes, itself included.
-pub(super) struct SupertypeTable([u32; SLOTS]);
+pub(crate) struct SupertypeTable([u32; SLOTS]);
 
 impl SupertypeTable {
     pub(super) const EMPTY: Self = Self([0; SLOTS]);
 
-    pub(super) fn of(class: &Class) -> Self {
+    pub(crate) fn of(class: &Class) -> Self {
         let mut table = class.superclass.map_or([0; SLOTS], |superclass| superclass.supertypes.0);
         for supertype in class.all_interfaces.iter().copied().chain([class]) {
             let slot = &mut table[supertype.supertype_slot as usize];
@@ -33,7 +33,7 @@ impl SupertypeTable {
 }
 
 /// Chooses the slot for a new class.
-pub(super) fn slot_for(class: &Class) -> u32 {
+pub(crate) fn slot_for(class: &Class) -> u32 {
     if class.is_array() {
         ARRAY_SLOT
     } else if class.depth < BY_DEPTH && !class.is_interface() {

@@ -1,16 +1,16 @@
 //! Methods.
 
 use std::sync::OnceLock;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::{Acquire, Relaxed};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize};
 
 use classfile::{AccessFlags, Bci, ElementType, Kind, Member, MethodDescriptor, mutf8};
 
-use super::signature_hash;
-use crate::{Body, Class, Native, Result, Thread, meta, vm};
+use super::{meta, signature_hash};
+use crate::{Body, Class};
 
 /// The vtable index of a method that is never selected through a vtable.
-pub(super) const NOT_VIRTUAL: u32 = u32::MAX;
+pub(crate) const NOT_VIRTUAL: u32 = u32::MAX;
 
 /// The JDK's annotations that the VM acts on.
 #[derive(Clone, Copy)]
@@ -42,8 +42,8 @@ pub struct Method {
     pub name: &'static [u8],
     /// Its descriptor.
     pub descriptor: &'static [u8],
-    /// The [`Native`] that it is bound to, or zero.
-    native: AtomicUsize,
+    /// The [`Native`](crate::Native) that it is bound to, or zero.
+    pub(crate) native: AtomicUsize,
     /// For the natives crate: the C function that a JNI method is bound to, or zero.
     pub foreign_function: AtomicUsize,
     body: OnceLock<Option<Box<Body>>>,
@@ -58,7 +58,7 @@ pub struct Method {
     pub parameter_slots: u8,
     /// What it returns.
     pub result: Option<ElementType>,
-    pub(super) is_overridden: AtomicBool,
+    pub(crate) is_overridden: AtomicBool,
     annotations: AtomicU8,
 }
 
@@ -211,24 +211,9 @@ impl Method {
         self.is_annotated(Annotation::CallerSensitive)
     }
 
-    /// The body of a native method, which is bound at its first call.
-    #[inline]
-    pub fn native(&'static self, thread: &Thread) -> Result<Native> {
-        // SAFETY: only `bind` writes the field, with a `Native` or zero.
-        match unsafe { std::mem::transmute::<usize, Option<Native>>(self.native.load(Acquire)) } {
-            Some(native) => Ok(native),
-            None => vm().hooks.platform.bind_native(thread, self).inspect(|&native| self.bind(Some(native))),
-        }
-    }
-
     /// Whether it is a native method that has a body.
     pub fn is_bound(&self) -> bool {
         self.native.load(Acquire) != 0
-    }
-
-    /// Sets the body of a native method, or has it looked for again.
-    pub fn bind(&self, native: Option<Native>) {
-        self.native.store(native.map_or(0, |native| native as usize), Release);
     }
 
     /// The method in few words: `String.indexOf`.

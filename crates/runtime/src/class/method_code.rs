@@ -4,8 +4,7 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 
 use parking_lot::Mutex;
 
-use crate::code::drop_code;
-use crate::{Body, Class, Code, CodeParts, Ip, Method, Object, Start, Thread, Tier, vm};
+use crate::{Body, Class, Code, CodeParts, Ip, Method, Object, Start, Tier};
 
 /// Serialises changes to the lists of codes.
 static INSTALLING: Mutex<()> = Mutex::new(());
@@ -75,35 +74,6 @@ impl Method {
         self.newest.store(code.entry().0, Release);
         self.choose_entry();
         Some(code)
-    }
-
-    /// Drops its codes, and all that it was inlined into, so that it is lowered again: observed or not, as the observer
-    /// then says. Frames that are running it go on in the new code.
-    pub fn lower_again(&'static self, thread: &Thread) {
-        thread.stop_the_world(|_| {
-            self.drop_hot_codes();
-            self.codes().for_each(drop_code);
-        });
-    }
-
-    /// Makes later calls run the bytecode of `replacement`, a verified method with the same descriptor and flags whose
-    /// class outlives this one's. Frames that are running the old bytecode finish in it.
-    pub fn replace_body(&'static self, thread: &Thread, replacement: &'static Method) {
-        assert!(
-            replacement.descriptor == self.descriptor && replacement.flags == self.flags,
-            "{replacement} fits {self}"
-        );
-        let (Some(old), Some(new)) = (self.body(), Body::of(replacement.class, replacement.member())) else { return };
-        thread.stop_the_world(|_| {
-            old.be_succeeded_by(new);
-            self.drop_hot_codes();
-            self.choose_entry();
-        });
-    }
-
-    fn drop_hot_codes(&self) {
-        let has_it = |code: &&Code| code.speculation.iter().flat_map(|it| &it.scopes).any(|scope| scope.method == self);
-        vm().universe.classes().into_iter().flat_map(Class::hot_codes).filter(has_it).for_each(drop_code);
     }
 
     /// Makes the method as it was before its first call.

@@ -1,19 +1,26 @@
 //! A loaded class, interface, array class or primitive type.
 
-mod body;
-mod build;
-mod field;
-mod hierarchy;
-mod method;
-mod method_code;
-mod mirror;
-mod nest;
-mod select;
+pub(crate) mod access_control;
+pub(crate) mod body;
+pub(crate) mod build;
+pub(crate) mod code;
+pub(crate) mod constraints;
+pub(crate) mod field;
+pub(crate) mod hierarchy;
+pub(crate) mod known;
+pub(crate) mod links;
+pub(crate) mod loader;
+pub(crate) mod meta;
+pub(crate) mod method;
+pub(crate) mod method_code;
+pub(crate) mod module;
+pub(crate) mod select;
+pub(crate) mod tables;
+pub(crate) mod universe;
 
-use std::borrow::Cow;
 use std::sync::OnceLock;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicUsize};
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
 
 use classfile::attribute::BootstrapMethod;
 use classfile::{AccessFlags, Attribute, ClassFile, ConstantIndex, ConstantPool, ElementType, Tag, package_of};
@@ -21,14 +28,9 @@ use hashbrown::HashTable;
 use heap::{Layout, Ref};
 use parking_lot::Mutex;
 
-pub use body::Body;
-pub(crate) use build::Outline;
-pub use field::Field;
-pub use method::Method;
-pub use select::Selector;
-
-use crate::link::{Link, LinkKey};
-use crate::{Loader, Map, Module, Root, hash_of, meta, widen};
+use crate::class::meta::Owned;
+use crate::class::tables::InterfaceTable;
+use crate::{Field, Link, LinkKey, Loader, Map, Method, Module, Root, Selector, hash_of, widen};
 
 /// How far a class has come (JVMS §5.5).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,14 +52,14 @@ pub enum State {
 #[repr(C)]
 pub struct Class {
     pub(crate) layout: Layout,
-    itable: select::InterfaceTable,
+    itable: InterfaceTable,
     /// Where the tables of other classes keep this one.
     supertype_slot: u32,
-    mirror: Root,
-    component: Option<&'static Class>,
+    pub(crate) mirror: Root,
+    pub(crate) component: Option<&'static Class>,
     /// An array's element type.
-    element: Option<ElementType>,
-    element_shift: u8,
+    pub(crate) element: Option<ElementType>,
+    pub(crate) element_shift: u8,
     state: AtomicU8,
     is_finalizable: bool,
     /// Whether it or a class that extends it is finalizable.
@@ -96,8 +98,8 @@ pub struct Class {
     pub(crate) height: u32,
     fields_end: u32,
     /// The size of the mirror, and how many static references it has.
-    statics: (u32, u32),
-    vtable_length: u32,
+    pub(crate) statics: (u32, u32),
+    pub(crate) vtable_length: u32,
     members: Members,
     /// The class file; empty for an array class or a primitive type.
     pub file: ClassFile<'static>,
@@ -109,12 +111,12 @@ pub struct Class {
     selectors: Mutex<Map<&'static Method, &'static Selector>>,
     /// The hot codes of its methods, whose words hold objects.
     hot_codes: Mutex<Vec<&'static crate::Code>>,
-    array_class: OnceLock<&'static Class>,
+    pub(crate) array_class: OnceLock<&'static Class>,
     reassigns_final_statics: OnceLock<bool>,
-    nest_host: OnceLock<&'static Class>,
+    pub(crate) nest_host: OnceLock<&'static Class>,
     bootstrap_methods: OnceLock<Box<[BootstrapMethod<'static>]>>,
     /// What `name` and `file` borrow from.
-    owned: (Box<[u8]>, Cow<'static, [u8]>),
+    _owned: [Owned; 2],
 }
 
 meta::addressed!(Class);
@@ -131,7 +133,7 @@ impl hashbrown::Equivalent<&'static Class> for ClassAddress {
 
 /// The positions of the declared members, by the hash of a field's name and of a method's name and descriptor.
 #[derive(Default)]
-struct Members {
+pub(crate) struct Members {
     fields: HashTable<u32>,
     methods: HashTable<u32>,
 }
@@ -142,13 +144,6 @@ pub(crate) fn signature_hash(name: &[u8], descriptor: &[u8]) -> u32 {
 }
 
 impl Class {
-    /// The class of an object that is not null.
-    #[inline(always)]
-    pub fn of(object: Ref) -> &'static Self {
-        // SAFETY: every layout in a header is the first field of a class, which outlives its instances.
-        unsafe { Self::at(object.layout_address()) }
-    }
-
     /// The constant pool.
     #[inline]
     pub fn pool(&self) -> &ConstantPool<'static> {
@@ -273,12 +268,6 @@ impl Class {
         self.state.load(Acquire) == State::Initialized as u8
     }
 
-    /// Whether `thread` is running the initialiser.
-    #[inline(always)]
-    pub fn is_being_initialized_by(&self, thread: &crate::Thread) -> bool {
-        self.initializer.load(Relaxed) == thread.address()
-    }
-
     /// The declared method with this name and descriptor.
     pub fn declared_method(&self, name: impl AsRef<[u8]>, descriptor: impl AsRef<[u8]>) -> Option<&'static Method> {
         let (name, descriptor) = (name.as_ref(), descriptor.as_ref());
@@ -321,18 +310,6 @@ impl Class {
         self.resolved.get()?.get(usize::from(index.0))
     }
 
-    /// The cell for what a valid constant resolves to; `None` if memory has run out.
-    pub(crate) fn cell(&self, index: ConstantIndex) -> Option<&'static Root> {
-        if self.resolved.get().is_none() {
-            let cells = meta::place_all((0..self.pool().count()).map(|_| Root::default()))?;
-            if let Err(unused) = self.resolved.set(cells) {
-                // SAFETY: another thread was first, so nobody has seen these.
-                unsafe { meta::free_all(unused) };
-            }
-        }
-        self.existing_cell(index)
-    }
-
     /// What keeps the class loaded: its loader, its own mirror, or nothing for a class that is never unloaded.
     pub(crate) fn holder(&self) -> &Root {
         Root::over(&self.layout.holder)
@@ -361,23 +338,6 @@ impl Class {
         self.links.lock().values().for_each(|link| link.visit_roots(visit));
         self.hot_codes.lock().iter().for_each(|code| code.visit_roots(visit));
     }
-
-    /// # Safety
-    /// Nothing refers to the class, its members or its code any more.
-    pub(crate) unsafe fn free(&self) {
-        // SAFETY: the class owns each of these, and the caller's promise covers them.
-        unsafe {
-            self.methods.iter().for_each(|method| method.free_code());
-            meta::free_all(self.methods);
-            meta::free_all(self.fields);
-            meta::free_all(self.layout.references());
-            meta::free_all(self.resolved.get().copied().unwrap_or_default());
-            self.links.lock().values().for_each(|&link| meta::free(link, 0));
-            self.selectors.lock().values().for_each(|&selector| meta::free(selector, 0));
-            self.itable.free();
-            meta::free(self, self.vtable_length as usize * size_of::<AtomicU32>());
-        }
-    }
 }
 
 /// The name that `Class.getName` gives.
@@ -388,5 +348,28 @@ impl std::fmt::Display for Class {
             name.replace_range(plus..=plus, "/");
         }
         formatter.pad(&name)
+    }
+}
+
+impl Class {
+    /// Where the mirror is kept: null until it is made, which is before the class is initialised.
+    #[inline(always)]
+    pub fn mirror_root(&self) -> &Root {
+        &self.mirror
+    }
+
+    /// `Class.getModifiers`: a nested class's come from its `InnerClasses` entry.
+    pub fn modifiers(&self) -> AccessFlags {
+        if let Some(component) = self.component {
+            let access = AccessFlags::PUBLIC | AccessFlags::PROTECTED | AccessFlags::PRIVATE;
+            return component.modifiers() & access | AccessFlags::ABSTRACT | AccessFlags::FINAL;
+        }
+        self.inner_class_entry().map_or(self.flags, |entry| entry.flags) - AccessFlags::SUPER - AccessFlags::MODULE
+    }
+
+    /// The entry of its own `InnerClasses` attribute that describes this class.
+    pub fn inner_class_entry(&self) -> Option<classfile::attribute::InnerClass> {
+        let Attribute::InnerClasses(entries) = self.attribute("InnerClasses")? else { return None };
+        entries.iter().find(|entry| self.pool().class_name(entry.inner_class).is_ok_and(|name| name == self.name))
     }
 }

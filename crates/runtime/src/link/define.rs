@@ -4,9 +4,13 @@ use std::borrow::Cow;
 
 use classfile::{AccessFlags, Attribute, ClassFile, FormatOptions, mutf8, package_of};
 
-use super::LinkKey;
-use crate::class::Outline;
-use crate::{Class, Failure, Loader, LogTopic, Object, Result, Thread, Thrown, dotted, exceptions, vm};
+use super::throwing;
+use crate::class::build::Outline;
+use crate::class::meta::Owned;
+use crate::failure::exceptions;
+use crate::memory::collector::COLLECTOR;
+use crate::memory::{class_budget, exhaustion};
+use crate::{Class, Failure, LinkKey, Loader, LogTopic, Object, Result, Thread, Thrown, dotted, vm};
 
 /// The longest chain of supertypes. Linking and initialisation recurse along it.
 const MAX_HEIGHT: usize = 1000;
@@ -60,13 +64,6 @@ impl Rejection {
     }
 }
 
-impl Thread {
-    /// Throws the Java error for a fault in the class file of `class`.
-    pub fn throw_malformed(&self, class: impl std::fmt::Display, error: &classfile::Error) -> Thrown {
-        self.throw(error.kind().java_class(), format_args!("{class}: {error}"))
-    }
-}
-
 impl Loader {
     /// Defines a class with this loader as its defining loader.
     pub fn define(
@@ -77,18 +74,14 @@ impl Loader {
     ) -> Result<&'static Class> {
         thread.scope(|| {
             let outline = self.outline(thread, bytes, definition)?;
-            thread.make_room_for_class(self, &outline.file)?;
-            let class = outline.build().map_err(|failure| failure.throw(thread))?;
-            let mirror = match self.admit(thread, class, definition) {
-                Ok(mirror) => mirror,
-                Err(rejection) => {
-                    // SAFETY: nothing has been told of the class, and it has no mirror.
-                    unsafe { class.free() };
-                    return rejection.settle(thread, definition);
-                }
+            class_budget::make_room_for_class(thread, self, &outline.file)?;
+            let draft = outline.build().map_err(|failure| failure.throw(thread))?;
+            let (mirror, class) = match self.admit(thread, draft.class(), definition) {
+                Ok(mirror) => (mirror, draft.keep()),
+                Err(rejection) => return rejection.settle(thread, definition),
             };
             let published = self.publish(thread, class, mirror, definition);
-            vm().collector.budget.add(class);
+            COLLECTOR.budget.add(class);
             published.map(|()| class).or_else(|rejection| rejection.settle(thread, definition))
         })
     }
@@ -152,11 +145,10 @@ impl Loader {
 
     /// Checks the file, and loads the supertypes that it names.
     fn outline(&'static self, thread: &Thread, bytes: Cow<'static, [u8]>, definition: Definition) -> Result<Outline> {
-        // SAFETY: the bytes do not move, and the outline and then the class own them together with what borrows them.
-        let borrow = |bytes: &[u8]| -> &'static [u8] { unsafe { &*std::ptr::from_ref(bytes) } };
-        let borrowed = borrow(&bytes);
+        let bytes = Owned::new(bytes);
+        let borrowed = bytes.borrow();
         let malformed =
-            |error| thread.throw_malformed(definition.name.map_or("<unnamed class>".into(), dotted), &error);
+            |error| throwing::throw_malformed(thread, definition.name.map_or("<unnamed class>".into(), dotted), &error);
         // The JDK's image is trusted; `-Xbootclasspath/a` and `defineClass` bring a source.
         let is_trusted = definition.is_trusted || self.is_boot();
         let file = if !is_trusted || self.is_boot() && definition.source.is_some() && definition.hidden.is_none() {
@@ -180,30 +172,35 @@ impl Loader {
         };
         // The verifier must not take a hidden class for the ordinary one that has its name.
         let (file, bytes) = if definition.hidden.is_some() && !is_trusted {
-            let no_room = || thread.throw(exceptions::CLASS_FORMAT, "the constant pool has no room for a hidden name");
-            let renamed = file.renamed(&name).ok_or_else(no_room)?;
-            (ClassFile::parse(borrow(&renamed)).map_err(malformed)?, Cow::Owned(renamed))
+            let no_room =
+                || throwing::throw(thread, exceptions::CLASS_FORMAT, "the constant pool has no room for a hidden name");
+            let renamed = Owned::new(file.renamed(&name).ok_or_else(no_room)?);
+            (ClassFile::parse(renamed.borrow()).map_err(malformed)?, renamed)
         } else {
             (file, bytes)
         };
         if name.starts_with(b"java/") && !self.is_privileged() {
             let package = dotted(package_of(&name));
-            return Err(thread.throw(exceptions::SECURITY, format_args!("Prohibited package name: {package}")));
+            return Err(throwing::throw(
+                thread,
+                exceptions::SECURITY,
+                format_args!("Prohibited package name: {package}"),
+            ));
         }
         let defining = thread.defining.borrow();
         let (is_circular, depth) = (defining.iter().any(|other| other.0 == self && other.1 == name), defining.len());
         drop(defining);
         if is_circular {
-            return Err(thread.throw(exceptions::CLASS_CIRCULARITY, mutf8::to_string_lossy(&name)));
+            return Err(throwing::throw(thread, exceptions::CLASS_CIRCULARITY, mutf8::to_string_lossy(&name)));
         }
         let too_high = || {
             let message = format_args!("{}: supertypes nest deeper than the limit of {MAX_HEIGHT}", dotted(&name));
-            thread.throw(exceptions::LINKAGE, message)
+            throwing::throw(thread, exceptions::LINKAGE, message)
         };
         if depth > MAX_HEIGHT {
             return Err(too_high());
         }
-        thread.check_native_stack()?;
+        exhaustion::check_native_stack(thread)?;
         thread.defining.borrow_mut().push((self, name.clone()));
         let load = |index| self.require(thread, file.pool.class_name(index).map_err(malformed)?);
         let supertypes = file
@@ -228,7 +225,7 @@ impl Loader {
 
 fn wrong_name(thread: &Thread, expected: &[u8], found: &[u8]) -> Thrown {
     let [expected, found] = [expected, found].map(mutf8::to_string_lossy);
-    thread.throw(exceptions::NO_CLASS_DEF_FOUND, format_args!("{expected} (wrong name: {found})"))
+    throwing::throw(thread, exceptions::NO_CLASS_DEF_FOUND, format_args!("{expected} (wrong name: {found})"))
 }
 
 fn check_supertypes(class: &Class) -> std::result::Result<(), Failure> {

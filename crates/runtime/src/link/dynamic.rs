@@ -1,41 +1,12 @@
 //! Resolution whose result must be remembered for each use: call sites, dynamic constants, and errors (JVMS §5.4.3).
 
 use classfile::{Bci, ConstantIndex, MemberRef};
-use heap::Ref;
 
-use crate::{CallSite, Class, Method, Object, Result, Root, Thread, Thrown, exceptions, meta, vm};
-
-/// What a [`Link`] is the outcome of.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub enum LinkKey {
-    /// Resolving a constant.
-    Constant(ConstantIndex),
-    /// Linking the `invokedynamic` at a bytecode of the method at a position. Each is linked on its own.
-    CallSite(u16, Bci),
-    /// Initialising the class.
-    Initialization,
-    /// Joining the nest of a hidden class, whose mirror the link keeps alive.
-    NestHost,
-}
-
-/// A remembered outcome. It lives in the metaspace.
-pub struct Link {
-    /// What a call site calls.
-    pub target: Option<&'static Method>,
-    /// A call site's appendix, a constant's value, or the error.
-    pub value: Root,
-    /// Keeps the target's class loaded.
-    target_holder: Root,
-    /// Whether `value` is the error that every attempt must throw.
-    pub failed: bool,
-}
-
-impl Link {
-    pub(crate) fn visit_roots(&self, visit: &mut dyn FnMut(&mut Ref)) {
-        self.value.visit(visit);
-        self.target_holder.visit(visit);
-    }
-}
+use super::throwing;
+use crate::class::meta;
+use crate::failure::exceptions;
+use crate::memory::{class_budget, exhaustion};
+use crate::{CallSite, Class, Link, LinkKey, Method, Object, Result, Root, Thread, Thrown, vm};
 
 /// Whether a call goes through an adapter that the library makes for its descriptor, and so may take an appendix.
 pub fn is_linked_by_library(method: &MemberRef) -> bool {
@@ -52,11 +23,6 @@ pub fn is_linked_by_library(method: &MemberRef) -> bool {
 }
 
 impl Class {
-    /// The outcome, if there is one yet.
-    pub fn existing_link(&self, key: LinkKey) -> Option<&'static Link> {
-        self.links.lock().get(&key).copied()
-    }
-
     /// Remembers an outcome unless another thread was first, and returns the one that counts.
     pub(super) fn record_link(
         &self,
@@ -66,7 +32,7 @@ impl Class {
         value: Option<Object>,
         failed: bool,
     ) -> Result<&'static Link> {
-        thread.with_metaspace(|| {
+        class_budget::with_metaspace(thread, || {
             let mut links = self.links.lock();
             if let Some(&earlier) = links.get(&key) {
                 return Some(earlier);
@@ -92,8 +58,9 @@ impl Class {
             return Err(throw_again(thread, error));
         }
         attempt().map_err(|Thrown| {
-            let Some(error) = thread.catch(exceptions::LINKAGE) else { return Thrown };
-            self.record_link(thread, key, None, Some(error), true).map_or(Thrown, |_| thread.throw_object(error))
+            let Some(error) = throwing::catch(thread, exceptions::LINKAGE) else { return Thrown };
+            self.record_link(thread, key, None, Some(error), true)
+                .map_or(Thrown, |_| exhaustion::throw_object(thread, error))
         })
     }
 
@@ -151,10 +118,13 @@ impl Class {
 /// Throws a new error of the same class, message and cause.
 fn throw_again(thread: &Thread, earlier: Object) -> Thrown {
     let known = vm().known();
-    thread.new_exception(earlier.class(), earlier.get_object(thread, known.throwable_message)).map_or(Thrown, |error| {
-        if let Some(cause) = earlier.get_object(thread, known.throwable_cause).filter(|&cause| cause != earlier) {
-            error.set_object(known.throwable_cause, cause);
-        }
-        thread.throw_object(error)
-    })
+    throwing::new_exception(thread, earlier.class(), earlier.get_object(thread, known.throwable_message)).map_or(
+        Thrown,
+        |error| {
+            if let Some(cause) = earlier.get_object(thread, known.throwable_cause).filter(|&cause| cause != earlier) {
+                error.set_object(known.throwable_cause, cause);
+            }
+            exhaustion::throw_object(thread, error)
+        },
+    )
 }

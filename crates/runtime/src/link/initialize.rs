@@ -5,8 +5,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use classfile::{Attribute, Tag, mutf8};
 
-use super::LinkKey;
-use crate::{Class, KnownClass, LogTopic, Method, Object, Result, State, Thread, Thrown, exceptions, vm};
+use super::{finalization, instances, throwing};
+use crate::failure::exceptions;
+use crate::memory::{exhaustion, new_strings};
+use crate::{Class, KnownClass, LinkKey, LogTopic, Method, Object, Result, State, Thread, Thrown, vm};
 
 static INITIALIZER_ERROR: KnownClass = KnownClass::new(exceptions::EXCEPTION_IN_INITIALIZER);
 
@@ -16,7 +18,7 @@ impl Class {
         if self.state() >= State::Linked {
             return Ok(());
         }
-        thread.check_native_stack()?;
+        exhaustion::check_native_stack(thread)?;
         self.superclass.iter().chain(&self.interfaces).try_for_each(|above| above.link(thread))?;
         if !self.is_trusted {
             thread.scope(|| self.verify(thread))?;
@@ -24,7 +26,7 @@ impl Class {
         self.constrain_interface_methods().map_err(|failure| failure.throw(thread))?;
         log::debug!("linked {self}");
         self.note_overriding(thread);
-        crate::finalization::note_class(thread, self);
+        finalization::note_class(thread, self);
         self.advance_to(State::Linked);
         Ok(())
     }
@@ -56,15 +58,16 @@ impl Class {
             return Ok(());
         }
         self.link(thread)?;
-        thread.check_native_stack()?;
+        exhaustion::check_native_stack(thread)?;
         let mirror = self.mirror(thread)?;
         let (lock, changed) = &vm().initialization;
+        let address = thread.address();
         let state = thread.blocking(|| {
             let mut guard = lock.lock();
             changed.wait_while(&mut guard, |()| self.state() == State::Initializing);
             let state = self.state();
             if state == State::Linked {
-                self.initializer.store(thread.address(), Relaxed);
+                self.initializer.store(address, Relaxed);
                 self.advance_to(State::Initializing);
             }
             state
@@ -74,7 +77,7 @@ impl Class {
             State::Erroneous => {
                 let cause = self.existing_link(LinkKey::Initialization).and_then(|link| link.value.get(thread));
                 let message = format!("Could not initialize class {self}");
-                return Err(thread.throw_with_cause(exceptions::NO_CLASS_DEF_FOUND, Some(&message), cause));
+                return Err(throwing::throw_with_cause(thread, exceptions::NO_CLASS_DEF_FOUND, Some(&message), cause));
             }
             _ => {}
         }
@@ -93,7 +96,7 @@ impl Class {
             let Some(Attribute::ConstantValue(index)) = value else { continue };
             thread.scope(|| {
                 let value = match self.pool().text_of(index, Tag::String) {
-                    Ok(text) => thread.intern_mutf8(text)?.into(),
+                    Ok(text) => new_strings::intern_mutf8(thread, text)?.into(),
                     Err(_) => self.resolve_constant(thread, index)?,
                 };
                 mirror.set_field(field, value);
@@ -127,7 +130,7 @@ impl Class {
         thread: &Thread,
         seen: &mut crate::Set<&'static Class>,
     ) -> Result<()> {
-        thread.check_native_stack()?;
+        exhaustion::check_native_stack(thread)?;
         for &interface in &self.interfaces {
             if interface.interfaces.is_empty() || seen.insert(interface) {
                 interface.initialize_interfaces_with_defaults(thread, seen)?;
@@ -148,10 +151,10 @@ impl Class {
             thread.take_exception();
         }
         if exception.class().extends_boot_class(exceptions::ERROR) {
-            return thread.throw_object(exception);
+            return exhaustion::throw_object(thread, exception);
         }
-        let wrap = |class| thread.construct(class, "(Ljava/lang/Throwable;)V", &[exception.into()]);
-        INITIALIZER_ERROR.get(thread).and_then(wrap).map_or(Thrown, |error| thread.throw_object(error))
+        let wrap = |class| instances::construct(thread, class, "(Ljava/lang/Throwable;)V", &[exception.into()]);
+        INITIALIZER_ERROR.get(thread).and_then(wrap).map_or(Thrown, |error| exhaustion::throw_object(thread, error))
     }
 
     /// Keeps a summary of the exception, which unlike the exception itself holds on to nothing of the program.
@@ -159,10 +162,22 @@ impl Class {
         let known = vm().known();
         let name = thread.current_object().and_then(|object| object.get_object(thread, known.thread_name));
         let name = name.map_or(String::new(), Object::to_message);
-        let message = format!("Exception {} [in thread \"{name}\"]", thread.describe_exception(exception));
-        let summary = thread.new_exception(INITIALIZER_ERROR.get(thread)?, Some(thread.new_string(&message)?))?;
+        let message = format!("Exception {} [in thread \"{name}\"]", throwing::describe_exception(thread, exception));
+        let summary = throwing::new_exception(
+            thread,
+            INITIALIZER_ERROR.get(thread)?,
+            Some(new_strings::new_string(thread, &message)?),
+        )?;
         summary.set_object(known.throwable_backtrace, exception.get_object(thread, known.throwable_backtrace));
         summary.set(known.throwable_depth, exception.get::<i32>(known.throwable_depth));
         self.record_link(thread, LinkKey::Initialization, None, Some(summary), true).map(drop)
+    }
+}
+
+impl Class {
+    /// Whether `thread` is running the initialiser.
+    #[inline(always)]
+    pub fn is_being_initialized_by(&self, thread: &crate::Thread) -> bool {
+        self.initializer.load(Relaxed) == thread.address()
     }
 }

@@ -2,7 +2,8 @@
 
 use classfile::InvokeKind;
 
-use crate::{Class, Failure, Method, Selector, exceptions};
+use crate::failure::exceptions;
+use crate::{Class, Failure, Method, Selector};
 
 /// How a call finds the method to run.
 #[derive(Clone, Copy, PartialEq)]

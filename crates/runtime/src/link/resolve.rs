@@ -1,13 +1,15 @@
 //! Resolving the symbolic references of a constant pool (JVMS §5.4.3).
 
-use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::Ordering::Release;
 
 use classfile::{AccessFlags, Constant, ConstantIndex, FieldType, MemberRef, Tag, mutf8};
 use classloader::Change;
 
-use super::LinkKey;
+use super::{boxing, throwing};
 use crate::class::signature_hash;
-use crate::{Class, Failure, Field, Method, Object, Result, Root, Thread, Value, exceptions, vm};
+use crate::failure::exceptions;
+use crate::memory::{class_budget, exhaustion, new_strings};
+use crate::{Class, Failure, Field, LinkKey, Method, Object, Result, Root, Thread, Value, vm};
 
 /// What a symbolic reference stands for.
 #[derive(Clone, Copy)]
@@ -18,16 +20,9 @@ pub enum Resolved {
     Method(&'static Method),
 }
 
-// A cell holds the address of what its constant's tag calls for, and the class's loader keeps that loaded.
 impl Class {
-    #[inline]
-    fn resolved_address(&self, index: ConstantIndex, tags: &[Tag]) -> Option<u32> {
-        let address = self.existing_cell(index)?.0.load(Acquire);
-        (address != 0 && tags.contains(&self.pool().tag(index)?)).then_some(address)
-    }
-
     fn remember(&self, thread: &Thread, index: ConstantIndex, address: u32) -> Result<()> {
-        thread.with_metaspace(|| self.cell(index)).map(|cell| cell.0.store(address, Release))
+        class_budget::with_metaspace(thread, || self.cell(index)).map(|cell| cell.0.store(address, Release))
     }
 
     /// Settles what a constant of the matching kind stands for, with no lookup and no access check. Classes that the
@@ -52,28 +47,6 @@ impl Class {
         Some(())
     }
 
-    /// What a `Class` constant has been resolved to.
-    #[inline]
-    pub fn resolved_class(&self, index: ConstantIndex) -> Option<&'static Class> {
-        // SAFETY: see above.
-        self.resolved_address(index, &[Tag::Class]).map(|address| unsafe { Class::at(address) })
-    }
-
-    /// What a `Fieldref` has been resolved to.
-    #[inline]
-    pub fn resolved_field(&self, index: ConstantIndex) -> Option<&'static Field> {
-        // SAFETY: see above.
-        self.resolved_address(index, &[Tag::Fieldref]).map(|address| unsafe { Field::at(address) })
-    }
-
-    /// What a `Methodref` or `InterfaceMethodref` has been resolved to.
-    #[inline]
-    pub fn resolved_method(&self, index: ConstantIndex) -> Option<&'static Method> {
-        let address = self.resolved_address(index, &[Tag::Methodref, Tag::InterfaceMethodref])?;
-        // SAFETY: see above.
-        Some(unsafe { Method::at(address) })
-    }
-
     /// Where the object that `ldc` pushes for a constant is kept, once it is resolved. The root is in the metaspace.
     pub fn resolved_object(&self, index: ConstantIndex) -> Option<&'static Root> {
         let root = match self.pool().tag(index)? {
@@ -88,7 +61,7 @@ impl Class {
 
     /// Reads from the constant pool, and throws if the constant is not what was asked for.
     pub fn checked<T>(&self, thread: &Thread, read: classfile::Result<T>) -> Result<T> {
-        read.map_err(|error| thread.throw_malformed(self, &error))
+        read.map_err(|error| throwing::throw_malformed(thread, self, &error))
     }
 
     /// Resolves a `Class` constant (§5.4.3.1).
@@ -130,7 +103,8 @@ impl Class {
         let reference = self.checked(thread, self.pool().member_ref(index))?;
         let class = self.resolve_class(thread, reference.class)?;
         let field = class.find_field(reference.name, reference.descriptor);
-        let field = field.ok_or_else(|| thread.throw(exceptions::NO_SUCH_FIELD, missing_field(class, &reference)))?;
+        let field = field
+            .ok_or_else(|| throwing::throw(thread, exceptions::NO_SUCH_FIELD, missing_field(class, &reference)))?;
         self.check_member(thread, class, field.class, field.flags, field.descriptor, || format!("field {field}"))?;
         self.remember(thread, index, field.address()).map(|()| field)
     }
@@ -154,7 +128,7 @@ impl Class {
             let words: String = words.iter().filter(|(flag, _)| flags.contains(*flag)).map(|(_, word)| *word).collect();
             let message =
                 format_args!("class {self} tried to access {words}{} ({})", describe(), self.locate_with(declaring));
-            return Err(thread.throw(exceptions::ILLEGAL_ACCESS, message));
+            return Err(throwing::throw(thread, exceptions::ILLEGAL_ACCESS, message));
         }
         vm().universe
             .constraints
@@ -233,14 +207,15 @@ impl Class {
             Constant::Double(value) => value.into(),
             Constant::Class(_) => self.resolve_class(thread, index)?.mirror(thread)?.into(),
             Constant::String(text) => {
-                let intern = || thread.intern_mutf8(self.checked(thread, self.pool().utf8(text))?).map(Some);
+                let intern =
+                    || new_strings::intern_mutf8(thread, self.checked(thread, self.pool().utf8(text))?).map(Some);
                 self.resolve_object(thread, index, intern)?.into()
             }
             Constant::Dynamic { .. } => {
-                thread.check_native_stack()?;
+                exhaustion::check_native_stack(thread)?;
                 let value = self.link_once(thread, key, || Ok((None, made()?)))?.value.get(thread);
                 let descriptor = self.checked(thread, self.pool().dynamic(index))?.1.descriptor;
-                let unboxed = value.filter(|_| descriptor.len() == 1).and_then(|boxed| thread.unboxed(boxed));
+                let unboxed = value.filter(|_| descriptor.len() == 1).and_then(|boxed| boxing::unboxed(thread, boxed));
                 unboxed.map_or(value.into(), |(_, primitive)| primitive)
             }
             _ => self.resolve_object(thread, index, || self.repeating_errors(thread, key, made))?.into(),
@@ -253,7 +228,7 @@ impl Class {
         index: ConstantIndex,
         make: impl FnOnce() -> Result<Option<Object>>,
     ) -> Result<Option<Object>> {
-        let cell = thread.with_metaspace(|| self.cell(index))?;
+        let cell = class_budget::with_metaspace(thread, || self.cell(index))?;
         match cell.get(thread) {
             None => Ok(make()?.map(|object| cell.set_once(thread, object))),
             resolved => Ok(resolved),

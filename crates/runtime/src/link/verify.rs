@@ -3,6 +3,7 @@
 use classfile::AccessFlags;
 use verifier::{Failure, Hierarchy};
 
+use super::throwing;
 use crate::{Class, Result, Thread, Thrown, vm};
 
 /// Answers the verifier's questions with the classes that the verified one's loader sees.
@@ -53,9 +54,9 @@ impl Class {
         verifier::verify(&self.file, &mut hierarchy).map_err(|failure| match failure {
             Failure::Rejected(error) if vm().options.asks_not_to_verify => {
                 let refusal = "rjvm does not support running such a class with -noverify or -Xverify:none";
-                thread.throw(error.kind.java_class(), format_args!("{error}\n{refusal}"))
+                throwing::throw(thread, error.kind.java_class(), format_args!("{error}\n{refusal}"))
             }
-            Failure::Rejected(error) => thread.throw(error.kind.java_class(), error),
+            Failure::Rejected(error) => throwing::throw(thread, error.kind.java_class(), error),
             Failure::Load(thrown) => thrown,
         })
     }

@@ -4,8 +4,9 @@
 use std::sync::atomic::Ordering;
 
 use classfile::ElementType;
-use heap::{ARRAY_ELEMENTS_OFFSET, Ref};
-use os::guarded::{self, Integer};
+use heap::{ARRAY_ELEMENTS_OFFSET, RawObject, Ref};
+use os::guarded;
+use os::guarded::Integer;
 
 use crate::{Class, Object};
 
@@ -69,23 +70,24 @@ impl Place {
     /// [`Self::put`] for a reference.
     #[inline(always)]
     pub fn put_reference(self, value: Ref, order: Ordering) -> Option<()> {
-        self.write_barrier();
-        self.put(value.bits() as i32, order)
+        if self.base.is_null() {
+            return self.put(value.bits() as i32, order);
+        }
+        // SAFETY: the promise made to `new` puts the place inside the object.
+        unsafe { heap::store_reference(self.address(), value, order) };
+        Some(())
     }
 
     /// [`Self::compare_and_exchange`] for a reference.
     #[inline(always)]
     pub fn compare_and_exchange_reference(self, expected: Ref, new: Ref) -> Option<Ref> {
-        self.write_barrier();
-        self.compare_and_exchange(expected.bits() as i32, new.bits() as i32).map(|bits| Ref::from_bits(bits as u32))
-    }
-
-    #[inline(always)]
-    fn write_barrier(self) {
-        if !self.base.is_null() {
-            // SAFETY: the promise made to `new` puts the place inside the object.
-            unsafe { heap::mark_card(self.address()) };
+        if self.base.is_null() {
+            return self
+                .compare_and_exchange(expected.bits() as i32, new.bits() as i32)
+                .map(|bits| Ref::from_bits(bits as u32));
         }
+        // SAFETY: as in `put_reference`.
+        Some(unsafe { heap::exchange_reference(self.address(), expected, new) })
     }
 
     /// Sets `bytes` from here on to `value`.
@@ -130,30 +132,35 @@ impl Place {
 /// arrays, and `is_subtype` says yes to their classes' components.
 ///
 /// # Safety
-/// Both references are live and not null. `is_subtype` says yes only to a subtype.
+/// `is_subtype` says yes only to a subtype.
 #[inline(always)]
 pub unsafe fn copy_elements(
-    (source, from): (Ref, i32),
-    (target, to): (Ref, i32),
+    (source, from): (RawObject, i32),
+    (target, to): (RawObject, i32),
     length: i32,
     is_subtype: impl FnOnce(&Class, &Class) -> bool,
 ) -> Option<()> {
     let (class, target_class) = (Class::of(source), Class::of(target));
     let is_compatible = class == target_class || is_subtype(class.component()?, target_class.component()?);
-    let fits =
-        |array: Ref, start: i32| u64::from(start as u32) + u64::from(length as u32) <= array.array_length().into();
-    if !(class.is_array() && is_compatible && fits(source, from) && fits(target, to)) {
+    if !(class.is_array() && is_compatible) {
+        return None;
+    }
+    // SAFETY: both are arrays.
+    let length_of = |array: RawObject| u64::from(unsafe { array.array_length() });
+    let fits = |array, start: i32| u64::from(start as u32) + u64::from(length as u32) <= length_of(array);
+    if !(fits(source, from) && fits(target, to)) {
         return None;
     }
     let shift = class.element_shift();
-    let address = |array: Ref, index: i32| array.address() + ARRAY_ELEMENTS_OFFSET + ((index as usize) << shift);
-    let bytes = (length as usize) << shift;
-    // SAFETY: both ranges are inside their arrays, and the target can hold each element. The C library moves aligned
-    // memory in units no smaller than a reference.
+    let address = |array: RawObject, index: i32| {
+        array.reference().address() + ARRAY_ELEMENTS_OFFSET + ((index as usize) << shift)
+    };
+    let (from, to, bytes) = (address(source, from), address(target, to), (length as usize) << shift);
+    // SAFETY: both ranges are inside their arrays, and the target can hold each element.
     unsafe {
-        std::ptr::copy(address(source, from) as *const u8, address(target, to) as *mut u8, bytes);
-        if !target.is_young() && bytes > 0 && class.element_type() == Some(ElementType::Reference) {
-            heap::mark_cards(address(target, to), bytes);
+        match class.element_type() {
+            Some(ElementType::Reference) => heap::copy_references(from, to, bytes),
+            _ => std::ptr::copy(from as *const u8, to as *mut u8, bytes),
         }
     }
     Some(())
@@ -163,8 +170,8 @@ impl Object {
     /// [`copy_elements`] for handles.
     #[inline]
     pub fn copy_elements(self, from: i32, target: Self, to: i32, length: i32) -> Option<()> {
-        // SAFETY: a handle is live and not null.
-        unsafe { copy_elements((self.raw(), from), (target.raw(), to), length, Class::is_subtype_of) }
+        // SAFETY: that is the real test.
+        unsafe { copy_elements((self.peek(), from), (target.peek(), to), length, Class::is_subtype_of) }
     }
 
     /// Copies references into another array one by one, and gives `None` at the first that it cannot hold.
@@ -181,7 +188,8 @@ impl Object {
         };
         for index in 0..count {
             let value = element(self, from + index).get_reference()?;
-            if !value.is_null() && !Class::of(value).is_subtype_of(component) {
+            // SAFETY: it has just been read.
+            if !value.is_null() && !Class::of(unsafe { RawObject::new(value) }).is_subtype_of(component) {
                 return None;
             }
             element(target, to + index).put_reference(value, Ordering::Release)?;

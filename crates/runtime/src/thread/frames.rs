@@ -4,8 +4,7 @@ use classfile::Bci;
 use heap::Ref;
 use verifier::SlotKind;
 
-use super::{Fp, Frames, Thread};
-use crate::{Body, Code, Ip, Location, Method, Object, Resume, Site, Tier};
+use crate::{Body, Code, Fp, Frames, Ip, Location, Method, Object, Resume, Site, Thread, Tier, Value};
 
 /// One frame of a stack. It is good until its thread runs on.
 #[derive(Clone, Copy)]
@@ -132,7 +131,7 @@ impl Frame {
     }
 
     /// The activation that has entered each of the frame's monitors, from the oldest on, and without end.
-    pub(super) fn monitor_owners(self) -> impl Iterator<Item = ActivationId> {
+    pub(crate) fn monitor_owners(self) -> impl Iterator<Item = ActivationId> {
         let hot = self.code.speculation.as_ref().zip(self.code.site_index(self.ip));
         let states: Vec<_> = hot.into_iter().flat_map(|(speculation, site)| speculation.states_at(site)).collect();
         let counted =
@@ -158,7 +157,15 @@ impl Frame {
     pub fn reference(self, thread: &Thread, slot: u32) -> Option<Object> {
         let mut holds_one = false;
         self.for_each_reference_slot(|known| holds_one |= known == slot);
-        holds_one.then(|| thread.handle(Ref::from_bits(self.bits(slot) as u32))).flatten()
+        holds_one.then(|| thread.keep(Ref::from_bits(self.bits(slot) as u32))).flatten()
+    }
+
+    /// The value of this kind in a slot. A reference that will not be used is null.
+    pub fn value(self, thread: &Thread, slot: u32, kind: classfile::Kind) -> Value {
+        match kind {
+            classfile::Kind::Reference => self.reference(thread, slot).into(),
+            _ => Value::primitive(kind, self.bits(slot)),
+        }
     }
 
     /// Shows each slot of the frame's *stack map* once.

@@ -1,64 +1,28 @@
-//! The slots behind a thread's [`Object`] handles, which double as JNI's local references.
+//! Making handles, and the scopes that end them.
 
-use std::cell::{Cell, RefCell};
-use std::ptr::NonNull;
+use std::sync::atomic::Ordering::{AcqRel, Acquire};
 
+use classfile::Kind;
 use heap::Ref;
 
-use super::{Thread, visit_cell};
-use crate::Object;
-
-const CHUNK: usize = 256;
-
-type Chunk = [Cell<Ref>; CHUNK];
-
-/// A stack of slots whose addresses never change.
-#[derive(Default)]
-pub(super) struct HandleStack {
-    #[expect(clippy::vec_box, reason = "handles point into the chunks, so those must not move")]
-    chunks: RefCell<Vec<Box<Chunk>>>,
-    len: Cell<usize>,
-}
-
-/// A height of the handle stack to return to.
-#[derive(Clone, Copy)]
-pub struct HandleMark(usize);
-
-impl HandleStack {
-    #[inline]
-    fn push(&self, reference: Ref) -> NonNull<Cell<Ref>> {
-        let index = self.len.replace(self.len.get() + 1);
-        let mut chunks = self.chunks.borrow_mut();
-        if index / CHUNK == chunks.len() {
-            chunks.push(Box::new([const { Cell::new(Ref::NULL) }; CHUNK]));
-        }
-        let slot = &chunks[index / CHUNK][index % CHUNK];
-        slot.set(reference);
-        NonNull::from(slot)
-    }
-
-    pub(super) fn visit(&self, visit: &mut dyn FnMut(&mut Ref)) {
-        let chunks = self.chunks.borrow();
-        chunks.iter().flat_map(|chunk| chunk.iter()).take(self.len.get()).for_each(|slot| visit_cell(slot, visit));
-    }
-
-    pub(super) fn clear(&self) {
-        self.len.set(0);
-        self.chunks.borrow_mut().truncate(1);
-    }
-}
+use crate::{Class, HandleMark, Object, Root, Thread, Universe, Value, Weak};
 
 impl Thread {
-    /// Wraps a reference that was read since the last chance to collect. The handle lasts until the enclosing
-    /// [`Self::scope`] or native method ends.
+    /// [`Self::handle`] for this crate, which calls it only on what it has just read from a root or a checked field.
     #[inline]
-    pub fn handle(&self, reference: Ref) -> Option<Object> {
-        (!reference.is_null()).then(|| Object::in_slot(self.handles.push(reference)))
+    pub(crate) fn keep(&self, reference: Ref) -> Option<Object> {
+        (!reference.is_null()).then(|| self.handles.push(reference))
     }
 
-    /// Runs `work` and then frees the handles that it made, so it must return none of them.
+    /// Another handle to the same object, which lasts as a new one does.
     #[inline]
-    pub fn scope<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub fn local(&self, object: Object) -> Object {
+        self.handles.push(object.raw())
+    }
+
+    /// Runs `work` and then ends the handles that it made. A handle is not `Send`, so `work` cannot return one.
+    #[inline]
+    pub fn scope<T: Send>(&self, work: impl FnOnce() -> T) -> T {
         let mark = self.handle_mark();
         let result = work();
         self.release_handles(mark);
@@ -68,29 +32,67 @@ impl Thread {
     /// The start of a scope that no closure can enclose.
     #[inline]
     pub fn handle_mark(&self) -> HandleMark {
-        HandleMark(self.handles.len.get())
+        self.handles.mark()
     }
 
-    /// Frees the handles made since `mark`.
+    /// Ends the handles made since `mark`.
     #[inline]
     pub fn release_handles(&self, mark: HandleMark) {
-        self.handles.len.set(mark.0);
+        self.handles.release(mark);
     }
 
-    /// Whether `object` is one of this thread's live handles, and not an argument's slot or a global.
-    pub fn owns_handle(&self, object: Object) -> bool {
-        let chunks = self.handles.chunks.borrow();
-        chunks.iter().rev().any(|chunk| chunk.as_ptr_range().contains(&object.as_ptr().cast_const().cast()))
+    /// [`Self::release_handles`], with a new handle for `result`, which may be among them.
+    #[inline]
+    pub fn release_handles_keeping(&self, mark: HandleMark, result: Option<Object>) -> Option<Object> {
+        let result = Object::raw_or_null(result);
+        self.release_handles(mark);
+        self.keep(result)
     }
 
     /// Lets go of a handle's object early, and reuses the slots above `floor` that are then free at the top.
     pub fn delete_handle(&self, object: Object, floor: HandleMark) {
-        if !self.owns_handle(object) {
-            return;
+        self.handles.delete(object, floor);
+    }
+}
+
+impl Root {
+    /// The object, if one was set.
+    #[inline]
+    pub fn get(&self, thread: &Thread) -> Option<Object> {
+        thread.keep(self.raw())
+    }
+
+    /// Sets the root unless another thread has, and returns the object that won.
+    pub(crate) fn set_once(&'static self, thread: &Thread, object: Object) -> Object {
+        match self.0.compare_exchange(0, object.raw().bits(), AcqRel, Acquire) {
+            Ok(_) => self.remember(),
+            Err(_) => return self.get(thread).unwrap_or(object),
         }
-        object.slot().set(Ref::NULL);
-        let chunks = self.handles.chunks.borrow();
-        let used = (floor.0..self.handles.len.get()).rfind(|at| !chunks[at / CHUNK][at % CHUNK].get().is_null());
-        self.handles.len.set(used.map_or(floor.0, |last| last + 1));
+        object
+    }
+}
+
+impl Weak {
+    /// The object, unless it has died.
+    pub fn get(&self, thread: &Thread) -> Option<Object> {
+        self.0.get(thread)
+    }
+}
+
+impl Value {
+    #[inline]
+    pub(crate) fn in_slot(thread: &Thread, kind: Option<Kind>, bits: u64) -> Self {
+        match kind {
+            None => Self::Void,
+            Some(Kind::Reference) => Self::Object(thread.keep(Ref::from_bits(bits as u32))),
+            Some(kind) => Self::primitive(kind, bits),
+        }
+    }
+}
+
+impl Universe {
+    /// The classes that are loaded now. They stay so while the scope of the thread's handles lasts.
+    pub fn classes(&self, thread: &Thread) -> Vec<&'static Class> {
+        self.classes.lock().iter().copied().inspect(|class| _ = class.holder().get(thread)).collect()
     }
 }

@@ -7,35 +7,34 @@
 use std::cell::UnsafeCell;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use heap::Ref;
+use heap::{RawObject, Ref};
 
-use super::Fp;
-use crate::Map;
+use crate::{Fp, Map};
 
 /// The bit of an object's status word that says that some thread holds its monitor.
-pub(super) const LOCKED: u32 = 1;
+pub(crate) const LOCKED: u32 = 1;
 /// The bit that says that other threads are queued for it.
-pub(super) const CONTENDED: u32 = 2;
+pub(crate) const CONTENDED: u32 = 2;
 
 /// So many of the newest entries are searched one by one. Older ones are found through an index.
 const RECENT: usize = 8;
 
 #[inline(always)]
-pub(super) fn try_lock(object: Ref) -> bool {
+pub(crate) fn try_lock(object: RawObject) -> bool {
     let status = object.status().load(Relaxed);
     status & LOCKED == 0 && object.status().compare_exchange(status, status | LOCKED, Acquire, Relaxed).is_ok()
 }
 
 #[inline(always)]
-pub(super) fn try_unlock(object: Ref) -> bool {
+pub(crate) fn try_unlock(object: RawObject) -> bool {
     let status = object.status().load(Relaxed);
     status & CONTENDED == 0 && object.status().compare_exchange(status, status & !LOCKED, Release, Relaxed).is_ok()
 }
 
 /// One entry of a frame into a monitor.
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
-    pub(super) object: Ref,
+pub(crate) struct Entry {
+    pub(crate) object: Ref,
     /// Whether something else stands for the lock.
     reentered: bool,
     /// Whether [`Held::index`] covers this entry, and so all that are older.
@@ -46,14 +45,14 @@ pub(super) struct Entry {
 
 /// Which of a thread's entries into a monitor has been undone.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Undone {
+pub(crate) enum Undone {
     OneOfSeveral,
     /// The caller must now unlock.
     Last,
 }
 
 /// There is no memory for another entry.
-pub(super) struct NoRoom;
+pub(crate) struct NoRoom;
 
 #[derive(Default)]
 struct Held {
@@ -145,13 +144,13 @@ impl HeldMonitors {
 
     /// Enters a monitor if that takes no waiting, long search or allocation.
     #[inline(always)]
-    pub fn try_enter(&self, object: Ref, frame: Fp) -> bool {
+    pub fn try_enter(&self, object: RawObject, frame: Fp) -> bool {
         self.with(|held| {
             let length = held.stack.len();
             if length == held.stack.capacity() {
                 return false;
             }
-            let reentered = !try_lock(object);
+            let (reentered, object) = (!try_lock(object), object.reference());
             if reentered && !held.is_recent(object) {
                 return false;
             }
@@ -171,9 +170,11 @@ impl HeldMonitors {
     pub fn try_exit(&self, object: Option<Ref>, frame: Fp) -> bool {
         self.with(|Held { stack, .. }| {
             let Some(last) = stack.last() else { return false };
+            // SAFETY: the entries are roots.
+            let locked = unsafe { RawObject::new(last.object) };
             let exits = last.frame == frame.address()
                 && object.is_none_or(|object| object == last.object)
-                && (last.reentered || try_unlock(last.object));
+                && (last.reentered || try_unlock(locked));
             if exits {
                 stack.pop();
             }
@@ -201,14 +202,14 @@ impl HeldMonitors {
         });
     }
 
-    pub(super) fn contains(&self, object: Ref) -> bool {
+    pub(crate) fn contains(&self, object: Ref) -> bool {
         self.with(|held| {
             held.is_recent(object) || held.native.contains_key(&object) || held.first_entry(object).is_some()
         })
     }
 
     /// Makes room for one call of [`Self::add`].
-    pub(super) fn reserve(&self, frame: Fp) -> Result<(), NoRoom> {
+    pub(crate) fn reserve(&self, frame: Fp) -> Result<(), NoRoom> {
         self.with(|held| match frame {
             Fp::NONE => held.native.try_reserve(1).map_err(|_| NoRoom),
             _ => held.stack.try_reserve(1).map_err(|_| NoRoom),
@@ -216,7 +217,7 @@ impl HeldMonitors {
     }
 
     /// Notes an entry by `frame`, which is [`Fp::NONE`] for C and Rust code.
-    pub(super) fn add(&self, object: Ref, frame: Fp, reentered: bool) {
+    pub(crate) fn add(&self, object: Ref, frame: Fp, reentered: bool) {
         self.with(|held| {
             if frame != Fp::NONE {
                 return held.stack.push(Entry { object, reentered, is_indexed: false, frame: frame.address() });
@@ -229,53 +230,53 @@ impl HeldMonitors {
     }
 
     /// Undoes an entry of the top frame or, for [`Fp::NONE`], of C or Rust code. `None` if there is no such entry.
-    pub(super) fn remove(&self, object: Ref, frame: Fp) -> Option<Undone> {
+    pub(crate) fn remove(&self, object: Ref, frame: Fp) -> Option<Undone> {
         self.with(
             |held| if frame == Fp::NONE { held.remove_native(object) } else { held.remove_from_stack(object, frame) },
         )
     }
 
     /// Undoes the newest entry, if `frame` or a frame above it made that.
-    pub(super) fn pop_from(&self, frame: Fp) -> Option<(Ref, Undone)> {
+    pub(crate) fn pop_from(&self, frame: Fp) -> Option<(Ref, Undone)> {
         let entry = self.with(|held| held.stack.pop_if(|entry| entry.frame >= frame.address()))?;
         Some((entry.object, if entry.reentered { Undone::OneOfSeveral } else { Undone::Last }))
     }
 
     /// Undoes all entries of C code, when no frame has any.
-    pub(super) fn take_native(&self) -> impl Iterator<Item = Ref> + use<> {
+    pub(crate) fn take_native(&self) -> impl Iterator<Item = Ref> + use<> {
         self.with(|held| std::mem::take(&mut held.native)).into_keys()
     }
 
     /// Whether C or Rust code holds a monitor.
-    pub(super) fn has_native(&self) -> bool {
+    pub(crate) fn has_native(&self) -> bool {
         self.with(|held| !held.native.is_empty())
     }
 
     /// How many entries the frames above `boundary` have made.
-    pub(super) fn count_above(&self, boundary: Fp) -> usize {
+    pub(crate) fn count_above(&self, boundary: Fp) -> usize {
         self.with(|held| held.stack.len() - held.stack.partition_point(|entry| entry.frame <= boundary.address()))
     }
 
     /// Moves those entries to `frozen`, where their frames are counted from `boundary`.
-    pub(super) fn freeze(&self, boundary: Fp, frozen: &mut Vec<Entry>) {
+    pub(crate) fn freeze(&self, boundary: Fp, frozen: &mut Vec<Entry>) {
         let count = self.count_above(boundary);
         let relative = |entry: Entry| Entry { frame: entry.frame - boundary.address(), is_indexed: false, ..entry };
         self.with(|held| frozen.extend(held.stack.drain(held.stack.len() - count..).map(relative)));
     }
 
     /// Makes room for [`Self::thaw`].
-    pub(super) fn reserve_for(&self, frozen: &[Entry]) -> Result<(), NoRoom> {
+    pub(crate) fn reserve_for(&self, frozen: &[Entry]) -> Result<(), NoRoom> {
         self.with(|held| held.stack.try_reserve(frozen.len())).map_err(|_| NoRoom)
     }
 
     /// The inverse of [`Self::freeze`].
-    pub(super) fn thaw(&self, boundary: Fp, frozen: &[Entry]) {
+    pub(crate) fn thaw(&self, boundary: Fp, frozen: &[Entry]) {
         let absolute = |entry: &Entry| Entry { frame: entry.frame + boundary.address(), ..*entry };
         self.with(|held| held.stack.extend(frozen.iter().map(absolute)));
     }
 
     /// Each entry with its frame: first those of C and Rust code, then the frames' from the oldest on.
-    pub(super) fn list(&self) -> Vec<(Ref, Fp)> {
+    pub(crate) fn list(&self) -> Vec<(Ref, Fp)> {
         self.with(|held| {
             let native = held.native.keys().map(|&object| (object, Fp::NONE));
             native.chain(held.stack.iter().map(|entry| (entry.object, Fp::at(entry.frame)))).collect()

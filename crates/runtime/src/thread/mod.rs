@@ -1,39 +1,21 @@
 //! A Java thread: an OS thread with a stack of frames, an allocation buffer and the monitors it holds.
 
-mod call;
-mod continuation;
-mod event;
-mod frames;
-mod handles;
-mod held;
-mod monitor;
-mod parked;
-mod registry;
-mod safepoint;
-mod stack;
-mod statistics;
-mod stopping;
-mod unmounted;
+pub(crate) mod event;
+pub(crate) mod frames;
+pub(crate) mod handles;
+pub(crate) mod held;
+pub(crate) mod registry;
+pub(crate) mod safepoint;
+pub(crate) mod stack;
+pub(crate) mod statistics;
 
-use std::cell::{Cell, RefCell, UnsafeCell};
+use std::cell::{Cell, RefCell};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use heap::{Ref, Tlab};
 
-pub use continuation::Pinned;
-pub use event::Event;
-pub use frames::{Activation, ActivationId, Frame};
-pub use handles::HandleMark;
-pub use held::HeldMonitors;
-pub use monitor::MonitorWait;
-pub(crate) use monitor::WaitQueues;
-pub use parked::FrozenFrames;
-pub(crate) use parked::Parked;
-pub use registry::{Attachment, ThreadRef, ThreadStatus, Threads};
-pub use stack::{Boundary, Fp, FrameHeader, Frames, HEADER_SLOTS, NativeArguments};
-pub use statistics::Statistics;
-
-use crate::{Ip, Loader, Object};
+use crate::reference::handle::{HandleStack, visit_cell};
+use crate::{Event, Fp, HeldMonitors, Ip, Loader, Object, Statistics};
 
 /// A defining loader and an internal name, which together identify a class.
 type ClassName = (&'static Loader, Box<[u8]>);
@@ -42,14 +24,14 @@ type ClassName = (&'static Loader, Box<[u8]>);
 pub type Registers = [u64; 8];
 
 /// The state of one thread. Only that thread uses it, and others while it is stopped at a safepoint;
-/// [`ThreadRef`] offers what is safe at any time.
+/// [`ThreadRef`](crate::ThreadRef) offers what is safe at any time.
 #[repr(C)]
 pub struct Thread {
-    pub(crate) tlab: UnsafeCell<Tlab>,
+    pub(crate) tlab: Tlab,
     /// A frame at or past this address leaves the fast path. Zero asks the thread to stop at a safepoint.
     frame_limit: AtomicUsize,
     /// Where the top frame stands, whenever the thread is outside the interpreter's handlers.
-    ip: Cell<Ip>,
+    pub(crate) ip: Cell<Ip>,
     /// The top frame, likewise.
     fp: Cell<Fp>,
     /// The interpreter's other registers, likewise.
@@ -57,32 +39,32 @@ pub struct Thread {
     /// The monitors that this thread has entered.
     pub held: HeldMonitors,
     /// The `java.lang.Thread` that is running: a virtual thread while one is mounted.
-    current: Cell<Ref>,
+    pub(crate) current: Cell<Ref>,
     /// The `java.lang.Thread` of this OS thread.
-    carrier: Cell<Ref>,
+    pub(crate) carrier: Cell<Ref>,
     scoped_value_cache: Cell<Ref>,
     pub(crate) exception: Cell<Ref>,
     /// The object whose monitor the thread is entering or waiting on.
-    blocked_on: Cell<Ref>,
-    handles: handles::HandleStack,
+    pub(crate) blocked_on: Cell<Ref>,
+    handles: HandleStack,
     stack: stack::Stack,
     /// Whether the thread has promised not to touch the heap, so that a collection need not wait for it.
     blocked: AtomicBool,
     /// Whether this structure belongs to a live thread.
-    attached: AtomicBool,
+    pub(crate) attached: AtomicBool,
     /// Wakes the thread from a monitor or a sleep.
-    wakeup: Event,
+    pub(crate) wakeup: Event,
     /// `LockSupport`'s permit.
-    permit: Event,
+    pub(crate) permit: Event,
     /// What `Thread.stop` wants the thread to throw.
-    stop_request: Cell<Ref>,
+    pub(crate) stop_request: Cell<Ref>,
     /// Whether `Thread.suspend` holds the thread, and what it waits for then.
-    is_suspended: AtomicBool,
-    resumed: Event,
+    pub(crate) is_suspended: AtomicBool,
+    pub(crate) resumed: Event,
     /// How many critical sections the running continuation is in, if one is running.
-    pins: Cell<Option<u32>>,
+    pub(crate) pins: Cell<Option<u32>>,
     /// Where the identity hashes for the library's objects come from, and those for the program's.
-    hash_states: [Cell<u32>; 2],
+    pub(crate) hash_states: [Cell<u32>; 2],
     statistics: Cell<Statistics>,
     /// The classes whose supertypes this thread is loading, to find a class that extends itself.
     pub(crate) defining: RefCell<Vec<ClassName>>,
@@ -93,7 +75,7 @@ pub struct Thread {
 impl Thread {
     /// The running `java.lang.Thread`, which is null early in booting.
     pub fn current_object(&self) -> Option<Object> {
-        self.handle(self.current.get())
+        self.keep(self.current.get())
     }
 
     /// [`Self::current_object`] for the interpreter, which cannot collect while it holds the reference.
@@ -109,17 +91,17 @@ impl Thread {
 
     /// The platform `java.lang.Thread`.
     pub fn carrier_object(&self) -> Option<Object> {
-        self.handle(self.carrier.get())
+        self.keep(self.carrier.get())
     }
 
-    /// [`Self::carrier_object`] of a stopped thread, for another one to make a handle of.
-    pub fn carrier_ref(&self) -> Ref {
-        self.carrier.get()
+    /// [`Self::carrier_object`] of this stopped thread, as a handle of `asking`.
+    pub fn carrier_object_for(&self, asking: &Thread) -> Option<Object> {
+        asking.keep(self.carrier.get())
     }
 
     /// The cache that `ScopedValue` keeps for each thread.
     pub fn scoped_value_cache(&self) -> Option<Object> {
-        self.handle(self.scoped_value_cache.get())
+        self.keep(self.scoped_value_cache.get())
     }
 
     /// Replaces [`Self::scoped_value_cache`].
@@ -160,10 +142,20 @@ impl Thread {
     }
 }
 
-fn visit_cell(cell: &Cell<Ref>, visit: &mut dyn FnMut(&mut Ref)) {
-    let mut reference = cell.get();
-    if !reference.is_null() {
-        visit(&mut reference);
-        cell.set(reference);
+impl Thread {
+    /// Whether an exception is pending.
+    #[inline]
+    pub fn has_exception(&self) -> bool {
+        !self.exception.get().is_null()
+    }
+
+    /// The pending exception, which stays pending.
+    pub fn pending_exception(&self) -> Option<Object> {
+        self.keep(self.exception.get())
+    }
+
+    /// The pending exception, which is then pending no more.
+    pub fn take_exception(&self) -> Option<Object> {
+        self.keep(self.exception.replace(Ref::NULL))
     }
 }

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use parking_lot::MutexGuard;
 
-use super::{Fp, Thread};
-use crate::vm;
+use super::registry::THREADS;
+use crate::{Fp, Thread};
 
 impl Thread {
     /// Whether a frame at `fp` must leave the fast path: for a safepoint, or because the stack is full.
@@ -25,9 +25,10 @@ impl Thread {
         }
     }
 
-    /// Runs `work`, which may take long but must not touch the heap, while other threads are free to collect.
+    /// Runs `work`, which may take long, while other threads are free to collect. Handles and threads are not `Send`,
+    /// so it cannot touch the heap.
     #[inline]
-    pub fn blocking<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub fn blocking<T>(&self, work: impl FnOnce() -> T + Send) -> T {
         self.enter_blocked();
         let result = work();
         self.leave_blocked();
@@ -58,7 +59,7 @@ impl Thread {
     fn wait_for_world(&self) {
         self.enter_blocked();
         // Whoever stops the world holds this lock until it runs again.
-        let mut threads = vm().threads.all.lock();
+        let mut threads = THREADS.all.lock();
         while self.is_suspended.load(Relaxed) {
             MutexGuard::unlocked(&mut threads, || self.resumed.wait(None));
         }
@@ -68,7 +69,7 @@ impl Thread {
     /// Runs `work` while every other thread is stopped, and shows it all threads, this one included.
     pub fn stop_the_world<T>(&self, work: impl FnOnce(&[&Thread]) -> T) -> T {
         self.enter_blocked();
-        let all = vm().threads.all.lock();
+        let all = THREADS.all.lock();
         self.blocked.store(false, SeqCst);
         let threads: Vec<&Thread> = all.iter().map(|thread| thread.0).collect();
         let others = || threads.iter().filter(|other| other.address() != self.address());
@@ -89,5 +90,21 @@ impl Thread {
             thread.frame_limit.store(if thread.has_request() { 0 } else { thread.stack.limit() }, SeqCst);
         }
         result
+    }
+}
+
+impl Thread {
+    /// Whether `Thread.suspend` holds this thread.
+    pub fn is_suspended(&self) -> bool {
+        self.is_suspended.load(Relaxed)
+    }
+
+    pub(super) fn has_request(&self) -> bool {
+        self.is_suspended.load(Relaxed) || self.has_stop_request()
+    }
+
+    /// Whether `Thread.stop` has sent an exception that is still to be thrown.
+    pub fn has_stop_request(&self) -> bool {
+        !self.stop_request.get().is_null()
     }
 }

@@ -4,13 +4,12 @@
 //! its operand stack. As in the specification a `long` or `double` counts as two slots, but the first holds all of it.
 
 use std::cell::Cell;
+use std::sync::atomic::Ordering::{Acquire, Release};
 
 use heap::Ref;
-
 use os::memory::Region;
 
-use super::{Frame, Thread};
-use crate::{Code, Ip, Object, Result, Value};
+use crate::{Code, Frame, Ip, Method, Object, Result, Thread, Value};
 
 /// The slots that a [`FrameHeader`] takes.
 pub const HEADER_SLOTS: u32 = 2;
@@ -137,7 +136,7 @@ pub struct Frames {
 
 impl Frames {
     /// The frames in what [`Thread::copy_frames`] gave, whose top frame stands at `ip`.
-    pub(super) fn in_copy(slots: &[Cell<u64>], top: u32, ip: Ip) -> Self {
+    pub(crate) fn in_copy(slots: &[Cell<u64>], top: u32, ip: Ip) -> Self {
         Self { fp: Fp::at(slots.as_ptr() as usize).above(HEADER_SLOTS + top), ip }
     }
 }
@@ -185,7 +184,7 @@ impl Frame {
     }
 
     /// Shows the collector the frame's references, and what keeps its class loaded.
-    pub(super) fn visit_references(self, visit: &mut dyn FnMut(&mut Ref)) {
+    pub(crate) fn visit_references(self, visit: &mut dyn FnMut(&mut Ref)) {
         let class = self.method().class;
         if !class.is_permanent() {
             visit(&mut class.holder().raw());
@@ -236,7 +235,7 @@ impl Boundary {
     }
 
     /// Writes the arguments of the method that is about to be called, and says how many slots they take.
-    pub(super) fn pass(&self, arguments: &[Value]) -> u32 {
+    pub(crate) fn pass(&self, arguments: &[Value]) -> u32 {
         assert!(arguments.len() <= usize::from(u8::MAX), "no method takes more arguments");
         arguments.iter().fold(0, |slot, argument| {
             // SAFETY: the stack has room for any frame above a boundary.
@@ -247,7 +246,7 @@ impl Boundary {
 }
 
 #[derive(Default)]
-pub(super) struct Stack {
+pub(crate) struct Stack {
     memory: Cell<Region>,
     /// The memory's first address and size, which are read at each call from Rust.
     base: Cell<usize>,
@@ -311,7 +310,7 @@ impl Thread {
     }
 
     /// Whether a frame at `fp` is past the end of the stack.
-    pub(super) fn overflows(&self, fp: Fp) -> bool {
+    pub(crate) fn overflows(&self, fp: Fp) -> bool {
         fp.address() >= self.stack.limit()
     }
 
@@ -335,16 +334,10 @@ impl Thread {
         !self.overflows(fp) || fp.address() < self.stack.limit() + RESERVE && in_critical_section()
     }
 
-    /// Throws `StackOverflowError` if Rust code must not recurse any further.
+    /// Runs `work` with a boundary frame on the stack, which remembers where the frame below it stands. `None`
+    /// if either stack is full.
     #[inline]
-    pub fn check_native_stack(&self) -> Result<()> {
-        if self.has_native_stack() { Ok(()) } else { Err(self.throw_stack_overflow()) }
-    }
-
-    /// Runs `work` with a boundary frame on the stack, which remembers where the frame below it stands.
-    #[inline]
-    pub(super) fn with_boundary<T>(&self, work: impl FnOnce(&Boundary) -> Result<T>) -> Result<T> {
-        self.check_native_stack()?;
+    pub(crate) fn try_with_boundary<T>(&self, work: impl FnOnce(&Boundary) -> T) -> Option<T> {
         let (below, ip) = self.position();
         let (boundary, distance) = if below == Fp::NONE {
             (Fp::at(self.stack.base.get()).above(HEADER_SLOTS), 0)
@@ -352,8 +345,8 @@ impl Thread {
             let distance = below.links().1.map_or(1, |code| code.frame_slots) + HEADER_SLOTS;
             (below.above(distance), distance)
         };
-        if self.overflows(boundary.above(Boundary::DISTANCE)) {
-            return Err(self.throw_stack_overflow());
+        if !self.has_native_stack() || self.overflows(boundary.above(Boundary::DISTANCE)) {
+            return None;
         }
         // SAFETY: the frame is inside the stack, and its header leads to the frame below.
         unsafe { boundary.set_header(FrameHeader { return_to: ip, entry: Ip::NONE, distance }) };
@@ -361,10 +354,10 @@ impl Thread {
         let result = work(&Boundary(boundary));
         self.fp.set(below);
         self.ip.set(ip);
-        result
+        Some(result)
     }
 
-    pub(super) fn nearest_boundary(&self) -> Fp {
+    pub(crate) fn nearest_boundary(&self) -> Fp {
         let mut frame = self.fp.get();
         while let (header, Some(_)) = frame.links() {
             frame = frame.caller(header);
@@ -373,7 +366,7 @@ impl Thread {
     }
 
     /// The frame whose Rust or C code made the innermost call into Java, if there is one.
-    pub(super) fn frame_below_boundary(&self) -> Option<Frame> {
+    pub(crate) fn frame_below_boundary(&self) -> Option<Frame> {
         let boundary = self.nearest_boundary();
         let header = boundary.links().0;
         let fp = Some(boundary.caller(header)).filter(|&fp| fp != Fp::NONE)?;
@@ -381,14 +374,14 @@ impl Thread {
     }
 
     /// The top frame's first slot counted from `boundary`, and how many slots there are with the boundary's header.
-    pub(super) fn extent_above(&self, boundary: Fp) -> (u32, u32) {
+    pub(crate) fn extent_above(&self, boundary: Fp) -> (u32, u32) {
         let top = self.fp.get();
         let offset = ((top.address() - boundary.address()) / size_of::<u64>()) as u32;
         (offset, HEADER_SLOTS + offset + top.links().1.map_or(0, |code| code.frame_slots))
     }
 
     /// Adds the nearest boundary frame and those above it to the empty `copy`, as a stack of their own.
-    pub(super) fn copy_frames(&self, copy: &mut Vec<Cell<u64>>) {
+    pub(crate) fn copy_frames(&self, copy: &mut Vec<Cell<u64>>) {
         let boundary = self.nearest_boundary();
         let bottom = FrameHeader { return_to: Ip::NONE, entry: Ip::NONE, distance: 0 };
         // SAFETY: the slots are those of this thread's frames, and the copy starts with a header.
@@ -401,12 +394,32 @@ impl Thread {
     }
 
     /// Puts back what [`Self::copy_frames`] gave, on `boundary`, which is the top frame.
-    pub(super) fn restore_frames(&self, boundary: &Boundary, copy: &[Cell<u64>], top: u32, ip: Ip) {
+    pub(crate) fn restore_frames(&self, boundary: &Boundary, copy: &[Cell<u64>], top: u32, ip: Ip) {
         assert!(!self.overflows(boundary.0.above(top)), "the frames fit");
         // SAFETY: there is room, and frames hold no addresses of the stack.
         unsafe {
             (0..).zip(&copy[HEADER_SLOTS as usize..]).for_each(|(slot, bits)| boundary.0.set(slot, bits.get()));
             self.set_position(boundary.0.above(top), ip);
         }
+    }
+}
+
+/// The body of a native method. Handles that it makes are freed when it returns.
+///
+/// It returns `Err` without an exception pending only after a continuation has yielded: the frames down to the nearest
+/// boundary are then dropped, and the call that made that boundary ends in the same way.
+pub type Native = fn(thread: &Thread, method: &'static Method, arguments: NativeArguments) -> Result<Value>;
+
+impl Method {
+    /// The body that a native method has been bound to.
+    #[inline]
+    pub(crate) fn bound_native(&self) -> Option<Native> {
+        // SAFETY: only `bind` writes the field, with a `Native` or zero.
+        unsafe { std::mem::transmute::<usize, Option<Native>>(self.native.load(Acquire)) }
+    }
+
+    /// Sets the body of a native method, or has it looked for again.
+    pub fn bind(&self, native: Option<Native>) {
+        self.native.store(native.map_or(0, |native| native as usize), Release);
     }
 }

@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use os::thread::CpuClock;
 
-use super::{Thread, ThreadStatus};
+use super::registry::THREADS;
+use crate::{Thread, ThreadStatus};
 
 /// Counters of one thread. Others read them only while it is stopped.
 #[derive(Clone, Copy, Default)]
@@ -29,12 +30,12 @@ pub struct Waits {
 }
 
 impl Waits {
-    pub(super) fn begin(&mut self) {
+    pub(crate) fn begin(&mut self) {
         self.count += 1;
         self.current = Some(Instant::now());
     }
 
-    pub(super) fn end(&mut self) {
+    pub(crate) fn end(&mut self) {
         (self.finished, self.current) = (self.time(), None);
     }
 
@@ -45,7 +46,7 @@ impl Waits {
 }
 
 impl Statistics {
-    pub(super) fn waits(&mut self, status: ThreadStatus) -> &mut Waits {
+    pub(crate) fn waits(&mut self, status: ThreadStatus) -> &mut Waits {
         if status == ThreadStatus::Blocked { &mut self.blocked } else { &mut self.waited }
     }
 
@@ -59,7 +60,7 @@ impl Thread {
     pub fn statistics(&self) -> Statistics {
         let counted = self.statistics.get();
         // The allocation buffer was counted whole when the thread got it.
-        Statistics { allocated: counted.allocated - self.room_in_tlab(), ..counted }
+        Statistics { allocated: counted.allocated - self.tlab.room(), ..counted }
     }
 
     /// Starts measuring the time of every thread's waits anew.
@@ -79,8 +80,13 @@ impl Thread {
     pub fn allocated_by_all(&self) -> usize {
         self.stop_the_world(|threads| {
             let live = threads.iter().map(|thread| thread.statistics().allocated);
-            live.sum::<usize>() + crate::vm().threads.allocated_by_ended.load(std::sync::atomic::Ordering::Relaxed)
+            live.sum::<usize>() + THREADS.allocated_by_ended.load(std::sync::atomic::Ordering::Relaxed)
         })
+    }
+
+    pub(crate) fn retire_tlab(&self) {
+        self.count(|counted| counted.allocated -= self.tlab.room());
+        self.tlab.retire();
     }
 
     pub(crate) fn count(&self, change: impl FnOnce(&mut Statistics)) {

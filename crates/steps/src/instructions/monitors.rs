@@ -14,9 +14,9 @@ step! {
 impl Effect for MonitorEnter<Slot> {
     #[inline(always)]
     fn run<N: Next>(&self, machine: Machine) {
-        let object = non_null!(machine, self.object.read(machine)).raw();
-        if !machine.thread.held.try_enter(object, machine.fp) {
-            return machine.exit(Exit::MonitorEnter { object, next: machine.next() });
+        let object = non_null!(machine, self.object.read(machine));
+        if !machine.thread.held.try_enter(object.object(), machine.fp) {
+            return machine.exit(Exit::MonitorEnter { object: object.raw(), next: machine.next() });
         }
         N::go(machine)
     }

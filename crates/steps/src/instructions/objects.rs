@@ -13,7 +13,7 @@ impl Effect for New<Keep> {
     #[inline(always)]
     fn run<N: Next>(&self, machine: Machine) {
         let class = self.class.get();
-        match machine.thread.try_new_instance(class) {
+        match crate::machine::memory::new_instance(machine.thread, class) {
             Some(object) => machine.finish::<N>(&self.result, object),
             None => machine.exit(Exit::NewInstance { class, result: self.result.0, next: machine.next() }),
         }
@@ -35,7 +35,7 @@ impl<A: Source> Effect for NewArray<A, Keep> {
     #[inline(always)]
     fn run<N: Next>(&self, machine: Machine) {
         let (class, length) = (self.class.get(), self.length.read::<i32>(machine));
-        match machine.thread.try_new_array(class, length as u32) {
+        match crate::machine::memory::new_array(machine.thread, class, length as u32) {
             Some(array) => machine.finish::<N>(&self.result, array),
             None => machine.exit(Exit::NewArray { class, length, result: self.result.0, next: machine.next() }),
         }

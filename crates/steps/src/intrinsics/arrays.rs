@@ -82,6 +82,6 @@ fn fill_range<T: Copy>(array: Ref, start: i32, length: i32, value: T) -> Option<
 fn copy_of(thread: &Thread, array: Ref, from: i32, length: i32) -> Option<Ref> {
     let array = Live::new(array)?;
     let available = array.length().checked_sub(from as u32)?;
-    let made = thread.try_new_array(array.class(), length as u32)?;
+    let made = crate::machine::memory::new_array(thread, array.class(), length as u32)?;
     array.copy_elements(from, Live::new(made)?, 0, length.min(available as i32)).map(|()| made)
 }

@@ -5,8 +5,8 @@ use std::sync::atomic::Ordering::{self, Acquire, Relaxed};
 use std::sync::atomic::{AtomicI8, AtomicI16, AtomicI32, AtomicI64, AtomicU16, AtomicU32, AtomicU64};
 
 use classfile::ElementType;
-use heap::{ARRAY_ELEMENTS_OFFSET, HASH_SHIFT, Ref};
-use runtime::{Class, Method, Place};
+use heap::{ARRAY_ELEMENTS_OFFSET, HASH_SHIFT, RawObject, Ref};
+use runtime::{Class, Method, Place, Thread, allocate};
 
 use super::operands::Offset;
 use super::scalar::Scalar;
@@ -32,7 +32,13 @@ impl Live {
 
     #[inline(always)]
     pub(crate) fn class(self) -> &'static Class {
-        Class::of(self.0)
+        Class::of(self.object())
+    }
+
+    #[inline(always)]
+    pub(crate) fn object(self) -> RawObject {
+        // SAFETY: a step reads references from roots and objects, and no collection runs until it has ended.
+        unsafe { RawObject::new(self.0) }
     }
 
     /// The method at an index of the vtable.
@@ -45,7 +51,7 @@ impl Live {
     /// The identity hash, if it has been asked for before.
     #[inline(always)]
     pub(crate) fn existing_hash(self) -> Option<i32> {
-        let hash = self.0.status().load(Relaxed) >> HASH_SHIFT;
+        let hash = self.object().status().load(Relaxed) >> HASH_SHIFT;
         (hash != 0).then_some(hash as i32)
     }
 
@@ -62,7 +68,8 @@ impl Live {
 
     #[inline(always)]
     pub(crate) fn length(self) -> u32 {
-        self.0.array_length()
+        // SAFETY: the object is an array.
+        unsafe { self.object().array_length() }
     }
 
     /// The class of an array's elements.
@@ -99,9 +106,23 @@ impl Live {
     #[inline(always)]
     pub(crate) fn copy_elements(self, from: i32, target: Self, to: i32, length: i32) -> Option<()> {
         let is_subtype = |class: &Class, other: &Class| class.quick_subtype_test(other) == Some(true);
-        // SAFETY: both objects are live.
-        unsafe { runtime::copy_elements((self.0, from), (target.0, to), length, is_subtype) }
+        // SAFETY: the quick test says yes only to a subtype.
+        unsafe { runtime::copy_elements((self.object(), from), (target.object(), to), length, is_subtype) }
     }
+}
+
+/// Makes an instance for `new`, if the allocation buffer has room.
+#[inline(always)]
+pub(crate) fn new_instance(thread: &Thread, class: &Class) -> Option<Ref> {
+    // SAFETY: resolution has checked that the class can be instantiated.
+    unsafe { allocate::try_new_instance(thread, class) }
+}
+
+/// Makes an array, likewise.
+#[inline(always)]
+pub(crate) fn new_array(thread: &Thread, class: &Class, length: u32) -> Option<Ref> {
+    // SAFETY: it is the class that the instruction names, or that of another array.
+    unsafe { allocate::try_new_array(thread, class, length) }
 }
 
 /// What `Unsafe` is asked to reach.
@@ -125,6 +146,12 @@ pub(crate) trait Storage: 'static {
 }
 
 macro_rules! storages {
+    (@store $atomic:ty, $address:expr, $value:expr, $order:expr, $narrow:expr) => {
+        (*($address as *const $atomic)).store($narrow($value), $order)
+    };
+    (@store $atomic:ty, $address:expr, $value:expr, $order:expr, $narrow:expr, $barrier:expr) => {
+        $barrier($address, $value, $order)
+    };
     ($($(#[$doc:meta])* $name:ident: $value:ty as $atomic:ty, $widen:expr, $narrow:expr $(, $barrier:path)?;)*) => {$(
         $(#[$doc])*
         pub(crate) struct $name;
@@ -142,10 +169,7 @@ macro_rules! storages {
             #[inline(always)]
             fn store(cell: Cell, value: $value, order: Ordering) {
                 // SAFETY: the cell has this type, and is inside an object.
-                unsafe {
-                    (*(cell.0 as *const $atomic)).store($narrow(value), order);
-                    $($barrier(cell.0);)?
-                }
+                unsafe { storages!(@store $atomic, cell.0, value, order, $narrow $(, $barrier)?) }
             }
         }
     )*};
@@ -162,7 +186,7 @@ storages! {
     Float: f32 as AtomicU32, f32::from_bits, f32::to_bits;
     Double: f64 as AtomicU64, f64::from_bits, f64::to_bits;
     /// A store marks the card, which tells a minor collection where old objects may refer to young ones.
-    Reference: Ref as AtomicU32, Ref::from_bits, Ref::bits, heap::mark_card;
+    Reference: Ref as AtomicU32, Ref::from_bits, Ref::bits, heap::store_reference;
 }
 
 // Where two stand for one type, a step lists the better one first.

@@ -123,7 +123,7 @@ impl Session {
     }
 
     /// No collection can happen during `work`, so addresses stay good.
-    fn read<T>(&self, thread: &Thread, reach: &Reach, work: impl FnOnce(&mut Reader) -> T) -> T {
+    fn read<T: Send>(&self, thread: &Thread, reach: &Reach, work: impl FnOnce(&mut Reader) -> T) -> T {
         let catalog = &mut *self.catalog.lock();
         catalog.refresh();
         thread.scope(|| work(&mut Reader { thread, catalog, reach, unopened: VecDeque::new() }))

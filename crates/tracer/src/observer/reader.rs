@@ -8,7 +8,7 @@ use crate::step::{Contents, Step};
 use crate::value::{Reference, Summary, Text, Value, simple_name};
 use classfile::{AccessFlags, Bci, Kind};
 use hashbrown::HashSet;
-use runtime::{Class, Field, Object, Thread, vm};
+use runtime::{Class, Field, Object, Thread, allocate, monitors, vm};
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, LazyLock};
 use verifier::SlotKind;
@@ -88,7 +88,7 @@ impl Reader<'_> {
             let name = object.get_field(thread, base.field_named("name")?).object()?;
             crate::printable(&String::from_utf16_lossy(&self.string(name)?.start)).into_owned()
         } else if class.loader.is_boot() {
-            let (element, value) = thread.unboxed(object)?;
+            let (element, value) = allocate::unboxed(thread, object)?;
             self.value(value, element.letter()).to_string()
         } else {
             return None;
@@ -111,7 +111,7 @@ impl Reader<'_> {
     }
 
     fn slot(&mut self, frame: runtime::Frame, slot: u32, kind: Kind, tag: u8) -> Value {
-        self.value(runtime::Value::from_bits(self.thread, Some(kind), frame.bits(slot)), tag)
+        self.value(frame.value(self.thread, slot, kind), tag)
     }
 
     fn typed_slot(&mut self, frame: runtime::Frame, slot: u32, kind: SlotKind, tag: u8) -> Value {
@@ -153,7 +153,7 @@ impl Reader<'_> {
     pub fn step(&mut self, thread: event::Thread, depth: usize, class: &'static Class, frame: Frame) -> Step {
         let shape = self.catalog.shape(class).clone();
         let statics = class.existing_mirror(self.thread).map(|mirror| self.fields(mirror, &shape.statics));
-        let held = self.thread.held_monitors(self.thread);
+        let held = monitors::held_by(self.thread, self.thread);
         let monitors = held.into_iter().rev().take(self.reach.calls).map(|(object, _)| self.object(object)).collect();
         let mut running = self.thread.activations().filter(|activation| !activation.method.is_hidden());
         let mut calls: Vec<_> = running.by_ref().take(self.reach.calls).map(|each| self.catalog.call(each)).collect();
@@ -171,7 +171,7 @@ impl Reader<'_> {
         {
             let class = object.class();
             let is_machinery = || MACHINERY.iter().any(|prefix| class.name.starts_with(prefix.as_bytes()));
-            let is_said = class == vm().known().string || self.thread.unboxed(object).is_some();
+            let is_said = class == vm().known().string || allocate::unboxed(self.thread, object).is_some();
             if seen.insert(object.raw().bits()) && !is_said && (opens_machinery || !is_machinery()) {
                 objects.insert(self.catalog.id(object), Arc::new(self.contents(object)));
             }
@@ -186,7 +186,7 @@ impl Reader<'_> {
         };
         let copied = object.length().min(self.reach.elements);
         let member = |(index, &name): (usize, &&'static str)| {
-            let value = object.get_value(self.thread, object.element_offset(index), element);
+            let value = object.element_value(self.thread, index);
             Variable { name, value: self.value(value, element.letter()) }
         };
         Contents {

@@ -21,7 +21,10 @@ use classfile::AccessFlags;
 use classfile::writer::ClassWriter;
 use classloader::{ClassPath, JarState};
 use parking_lot::Mutex;
-use runtime::{Definition, KnownClass, KnownField, KnownMethod, Map, Object, Result, Thread, Value, exceptions, vm};
+use runtime::{
+    Definition, KnownClass, KnownField, KnownMethod, Map, Object, Result, Thread, Value, allocate, exceptions,
+    monitors, strings, vm,
+};
 
 use super::{BUILTIN, LOADED_MODULE};
 
@@ -54,7 +57,7 @@ pub fn application_class_path(thread: &Thread) -> Result<Option<&'static ClassPa
     }
     let Some(search_path) = search_path(thread)? else { return Ok(None) };
     // The library opens jars under this lock.
-    thread.synchronized(search_path, || {
+    monitors::synchronized(thread, search_path, || {
         if APPLICATION.get().is_none() {
             let elements = list_elements(thread, search_path, &ELEMENTS)?;
             let urls = elements.into_iter().map(|url| file_url(thread, url)).collect::<Result<_>>()?;
@@ -109,11 +112,11 @@ fn watch(thread: &Thread, search_path: Object) -> Result<()> {
     for (name, descriptor) in [CONTAINS_KEY, PUT] {
         writer.method_with(AccessFlags::PUBLIC | AccessFlags::NATIVE, name, descriptor, &[]);
     }
-    let bytes = writer.finish().map_err(|error| thread.throw(exceptions::LINKAGE, error))?;
+    let bytes = writer.finish().map_err(|error| exceptions::throw(thread, exceptions::LINKAGE, error))?;
     let definition = Definition { is_trusted: true, may_race: true, source: Some("__rjvm__"), ..Definition::default() };
     let class = vm().universe.boot_loader.define(thread, Cow::Owned(bytes), definition)?;
     class.initialize(thread)?;
-    let map = thread.new_instance(class)?;
+    let map = allocate::new_instance(thread, class)?;
     thread.call(COPY_CONSTRUCTOR.get(thread)?, &[map.into(), LOADERS_BY_URL.read(thread, search_path)?])?;
     LOADERS_BY_URL.write(thread, search_path, map)
 }
@@ -131,7 +134,7 @@ fn before_opening(thread: &Thread, map: Object, key: Object) -> Result<bool> {
         JarState::Missing => Ok(true),
         JarState::Displaced(path) => match open_displaced(thread, file, &path) {
             Ok(loader) => after_opening(thread, map, key, loader).map(|_| true),
-            Err(_) if thread.catch("java/io/IOException").is_some() => Ok(true),
+            Err(_) if exceptions::catch(thread, "java/io/IOException").is_some() => Ok(true),
             Err(thrown) => Err(thrown),
         },
     }
@@ -219,7 +222,13 @@ fn file_url(thread: &Thread, url: Object) -> Result<String> {
 /// A URL without a host. A null `handler` stands for the scheme's own.
 pub(super) fn new_url(thread: &Thread, scheme: &str, file: &str, handler: Value) -> Result<Object> {
     const NO_PORT: Value = Value::Int(-1);
-    let (scheme, host, file) = (thread.new_string(scheme)?, thread.new_string("")?, thread.new_string(file)?);
+    let (scheme, host, file) =
+        (strings::new_string(thread, scheme)?, strings::new_string(thread, "")?, strings::new_string(thread, file)?);
     let descriptor = "(Ljava/lang/String;Ljava/lang/String;ILjava/lang/String;Ljava/net/URLStreamHandler;)V";
-    thread.construct(URL.get(thread)?, descriptor, &[scheme.into(), host.into(), NO_PORT, file.into(), handler])
+    allocate::construct(
+        thread,
+        URL.get(thread)?,
+        descriptor,
+        &[scheme.into(), host.into(), NO_PORT, file.into(), handler],
+    )
 }

@@ -16,7 +16,7 @@ use classloader::{ClassPath, Entry, Found, Jar, Manifest, ReadError};
 use parking_lot::Mutex;
 use runtime::{
     Class, Definition, Global, KnownClass, KnownField, KnownMethod, Loader, Map, Module, Object, Result, Thread, Value,
-    dotted, exceptions, package_of, vm,
+    allocate, dotted, exceptions, monitors, package_of, strings, vm,
 };
 
 pub(crate) use class_paths::NATIVES;
@@ -152,26 +152,28 @@ fn define(
     name: &[u8],
     read: impl FnOnce(Object) -> Result<Reading>,
 ) -> Result<Option<&'static Class>> {
-    let (this, binary_name) = (object_of(thread, loader), thread.new_string(&dotted(name))?);
+    let (this, binary_name) = (object_of(thread, loader), strings::new_string(thread, &dotted(name))?);
     let lock = LOADING_LOCK.call(thread, &[this.into(), binary_name.into()])?.object().unwrap_or(this);
-    thread.synchronized(lock, || {
+    monitors::synchronized(thread, lock, || {
         if let Some(class) = loader.find_loaded(name) {
             return Ok(Some(class));
         }
         let Read { bytes, entry, url } = match read(binary_name)? {
             Ok(Some(read)) => read,
             // The library has no limit, and would inflate all of it.
-            Err(error) if error.exceeds_limit() => return Err(thread.throw(exceptions::CLASS_FORMAT, error)),
+            Err(error) if error.exceeds_limit() => {
+                return Err(exceptions::throw(thread, exceptions::CLASS_FORMAT, error));
+            }
             _ => return Ok(None),
         };
         let source = (package_of(name).to_vec(), entry.as_ref().map(|entry| entry.index()));
-        let known_domain = DOMAINS.lock().get(&source).and_then(|domain| thread.handle(domain.object().raw()));
+        let known_domain = DOMAINS.lock().get(&source).map(|domain| thread.local(domain.object()));
         let domain = match known_domain {
             Some(domain) => Some(domain),
             None => match prepare_package(thread, this, name, binary_name, entry.as_deref()) {
                 // A broken seal, other signers or a lost race: `loadClass` will say which, with its own stack trace.
-                Err(_) if thread.catch(exceptions::SECURITY).is_some() => None,
-                Err(_) if thread.catch(exceptions::ILLEGAL_ARGUMENT).is_some() => None,
+                Err(_) if exceptions::catch(thread, exceptions::SECURITY).is_some() => None,
+                Err(_) if exceptions::catch(thread, exceptions::ILLEGAL_ARGUMENT).is_some() => None,
                 prepared => prepared?,
             },
         };
@@ -212,8 +214,12 @@ fn prepare_package(
         }
     };
     let unsigned = [url, Value::NULL];
-    let source =
-        thread.construct(CODE_SOURCE.get(thread)?, "(Ljava/net/URL;[Ljava/security/CodeSigner;)V", &unsigned)?;
+    let source = allocate::construct(
+        thread,
+        CODE_SOURCE.get(thread)?,
+        "(Ljava/net/URL;[Ljava/security/CodeSigner;)V",
+        &unsigned,
+    )?;
     let domain = PROTECTION_DOMAIN.call(thread, &[this.into(), source.into()])?;
     Ok(PRE_DEFINE.call(thread, &[this.into(), binary_name.into(), domain])?.object())
 }
@@ -238,7 +244,7 @@ fn define_package(
     if package.is_empty() {
         return Ok(true);
     }
-    let (section, name) = (mutf8::to_string_lossy(package), thread.new_string(&dotted(package))?);
+    let (section, name) = (mutf8::to_string_lossy(package), strings::new_string(thread, &dotted(package))?);
     let seals = manifest.is_some_and(|manifest| manifest.seals(&section));
     let existing = VERIFY_PACKAGE.call(thread, &[this.into(), name.into(), Value::NULL, url.into()])?;
     if existing.object().is_some() {
@@ -247,7 +253,7 @@ fn define_package(
     let mut arguments = vec![this.into(), name.into()];
     for attribute in PACKAGE_ATTRIBUTES {
         let value = manifest.and_then(|manifest| manifest.package_attribute(&section, attribute));
-        arguments.push(value.map(|value| thread.new_string(value)).transpose()?.into());
+        arguments.push(value.map(|value| strings::new_string(thread, value)).transpose()?.into());
     }
     arguments.push(seals.then_some(url).into());
     DEFINE_PACKAGE.call(thread, &arguments).map(|_| true)

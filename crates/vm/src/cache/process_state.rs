@@ -7,7 +7,10 @@ use std::hash::{BuildHasher, RandomState};
 
 use bridge::lifecycle;
 use classloader::Change;
-use runtime::{Global, KnownField, KnownMethod, Method, Object, Options, Ref, Result, Thread, Value, vm};
+use runtime::{
+    Global, KnownField, KnownMethod, Method, Object, Options, Ref, Result, Thread, Value, allocate, loading, strings,
+    vm,
+};
 
 use super::recorder::Refusal;
 use super::snapshot::with_saved_memory;
@@ -78,7 +81,7 @@ pub(super) fn use_placeholders(options: &mut Options) {
 }
 
 fn personal_properties(thread: &Thread) -> Result<Vec<Object>> {
-    let get = |name: &&str| GET_PROPERTY.call(thread, &[thread.new_string(name)?.into()]).map(Value::object);
+    let get = |name: &&str| GET_PROPERTY.call(thread, &[strings::new_string(thread, name)?.into()]).map(Value::object);
     PERSONAL_PROPERTIES.iter().filter_map(|name| get(name).transpose()).collect()
 }
 
@@ -88,15 +91,15 @@ fn copy_fields(thread: &Thread, from: Object, to: Object) {
 }
 
 /// Has the natives that depend on the process looked up anew. Returns those that had been called.
-fn unbind_impure_natives() -> Vec<&'static Method> {
-    let methods = vm().universe.classes().into_iter().flat_map(|class| class.methods);
+fn unbind_impure_natives(thread: &Thread) -> Vec<&'static Method> {
+    let methods = vm().universe.classes(thread).into_iter().flat_map(|class| class.methods);
     let is_impure = |method: &Method| jni::is_foreign(method) || IMPURE_NATIVES.contains(&method.name);
     methods.filter(|method| method.is_bound() && is_impure(method)).inspect(|method| jni::unbind(method)).collect()
 }
 
 /// Reflection's settings are [`CLEARED`] again. The classes are initialised before any `main` method anyway.
 fn read_unavoidable_properties(thread: &Thread) -> Result<()> {
-    let mut methods = thread.boot_class(REFLECTION)?.methods.iter();
+    let mut methods = loading::boot_class(thread, REFLECTION)?.methods.iter();
     methods.find(|it| matches!(it.name, b"checkInitted" | b"config")).map(|it| thread.invoke(it, &[])).transpose()?;
     for name in ["java/lang/ThreadLocal", "java/util/Locale", "java/security/SecureClassLoader$DebugHolder"] {
         vm().universe.boot_loader.load(thread, name.as_bytes())?.map_or(Ok(()), |class| class.initialize(thread))?;
@@ -126,7 +129,7 @@ impl BootedLibrary<Global> {
             main_thread: Global::new(thread.carrier_object().expect("the library has booted")),
             waiting_threads,
             placeholders: personal_properties(thread)?.into_iter().map(Global::new).collect(),
-            native_initializers: unbind_impure_natives().into_iter().filter(|it| it.name == b"initIDs").collect(),
+            native_initializers: unbind_impure_natives(thread).into_iter().filter(|it| it.name == b"initIDs").collect(),
         })
     }
 
@@ -142,10 +145,10 @@ impl BootedLibrary<Global> {
         read_unavoidable_properties(thread)?;
         PROPERTIES.write(thread, PROPERTIES.statics(thread)?, Value::NULL)?;
         warm_up::run(thread, "keep")?;
-        if let Some(method) = unbind_impure_natives().iter().find(|it| !PURE_CLASSES.contains(&it.class.name)) {
+        if let Some(method) = unbind_impure_natives(thread).iter().find(|it| !PURE_CLASSES.contains(&it.class.name)) {
             return Err(Refusal::Because(format!("the warm-up called {method}")));
         }
-        if thread.boot_class("java/util/Random")?.is_initialized() {
+        if loading::boot_class(thread, "java/util/Random")?.is_initialized() {
             return Err(Refusal::Because("the warm-up drew a random seed".into()));
         }
         if !lifecycle::take_deferred().is_empty() {
@@ -166,18 +169,18 @@ impl BootedLibrary<Global> {
 impl BootedLibrary<Object> {
     fn suspend(&self, thread: &Thread) -> Result<()> {
         let clear = |object: Object, field: &runtime::Field| {
-            object.set_field(field, Value::from_bits(thread, Some(field.element.kind()), 0));
+            object.set_field(field, Value::primitive(field.element.kind(), 0));
         };
         lifecycle::release_main_thread(thread, self.main_thread)?;
         THREAD_LOCALS.write(thread, self.main_thread, Value::NULL)?;
         CLASS_PATH.write(thread, application_loader(thread)?, Value::NULL)?;
-        let empty = thread.new_string("")?;
+        let empty = strings::new_string(thread, "")?;
         self.placeholders.iter().for_each(|&placeholder| copy_fields(thread, empty, placeholder));
         for descriptor in standard_descriptors(thread)? {
             descriptor.class().fields.iter().filter(|it| !it.is_static()).for_each(|field| clear(descriptor, field));
         }
         for (class, names) in CLEARED {
-            let class = thread.boot_class(class)?;
+            let class = loading::boot_class(thread, class)?;
             let statics = class.mirror(thread)?;
             names.iter().filter_map(|name| class.field_named(name)).for_each(|field| clear(statics, field));
         }
@@ -200,9 +203,9 @@ impl BootedLibrary<Object> {
             .iter()
             .zip(&self.placeholders)
             .for_each(|(&value, &placeholder)| copy_fields(thread, value, placeholder));
-        let path = GET_PROPERTY.call(thread, &[thread.new_string("java.class.path")?.into()])?;
-        let class = thread.boot_class("jdk/internal/loader/URLClassPath")?;
-        let path = thread.construct(class, "(Ljava/lang/String;Z)V", &[path, false.into()])?;
+        let path = GET_PROPERTY.call(thread, &[strings::new_string(thread, "java.class.path")?.into()])?;
+        let class = loading::boot_class(thread, "jdk/internal/loader/URLClassPath")?;
+        let path = allocate::construct(thread, class, "(Ljava/lang/String;Z)V", &[path, false.into()])?;
         CLASS_PATH.write(thread, application_loader(thread)?, path)?;
         INIT_LEVEL.write(thread, INIT_LEVEL.statics(thread)?, 2)?;
         initialization::INIT_PHASE_3.call(thread, &[]).map(drop)
@@ -212,7 +215,8 @@ impl BootedLibrary<Object> {
 impl Suspended {
     /// Makes the library this process's, with `thread` as its main thread. No collection has run since it was mapped.
     pub(crate) fn resume(&self, thread: &Thread) -> Result<()> {
-        let library = self.map(|&object| thread.handle(object).expect("no saved object is null"));
+        // SAFETY: the references were saved with the heap that has just been mapped, and nothing has collected since.
+        let library = self.map(|&object| unsafe { thread.handle(object) }.expect("no saved object is null"));
         jni::load_libjava(thread)?;
         lifecycle::resume_main_thread(thread, library.main_thread)?;
         library.restart(thread)?;

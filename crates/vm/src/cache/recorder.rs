@@ -12,7 +12,7 @@ use classloader::Jdk;
 use heap::CollectionKind;
 use os::process::EXECUTABLE;
 use os::signal::{self, Action, Signal};
-use runtime::{Interpreter, KnownMethod, Method, Options, Thread, Thrown, vm};
+use runtime::{Interpreter, KnownMethod, Method, Options, Thread, Thrown, collector, vm};
 
 use super::key::{Key, Stage};
 use super::process_state::{self, BootedLibrary};
@@ -105,10 +105,10 @@ fn prepare(thread: &'static Thread, stage: Stage) -> Result<&'static Saved, Refu
     library.iter().try_for_each(|library| thread.scope(|| library.warm_up_and_suspend(thread)))?;
     let all = all.load_classes(thread)?;
 
-    thread.collect(CollectionKind::Full);
-    while thread.has_pending_references() {
+    collector::collect(thread, CollectionKind::Full);
+    while collector::has_pending_references(thread) {
         PROCESS_REFERENCES.call(thread, &[])?;
-        thread.collect(CollectionKind::Full);
+        collector::collect(thread, CollectionKind::Full);
     }
     // New code has no counts or receivers of the warm-up's, which would mislead the lowering of the user's hot code.
     let called_here = forget_code(thread);

@@ -141,7 +141,7 @@ impl Report {
 /// Makes every method as it was before its first call. Returns those that had been called, but for the largest
 /// ones, which describe the JDK's modules and run only while it boots.
 pub(super) fn forget_code(thread: &Thread) -> Vec<&'static Method> {
-    let methods = vm().universe.classes().into_iter().flat_map(|class| class.methods);
+    let methods = vm().universe.classes(thread).into_iter().flat_map(|class| class.methods);
     let mut called: Vec<_> = methods.filter(|method| method.codes().next().is_some()).collect();
     called.sort_by_key(|method| method.codes().last().map(runtime::Code::entry));
     super::snapshot::drop_code(thread, &called);

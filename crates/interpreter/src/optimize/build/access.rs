@@ -96,11 +96,11 @@ impl Builder<'_> {
     }
 
     /// An element of a stable array, if it has been set.
-    fn constant_element(&mut self, array: Value, index: Value, element: ElementType) -> Option<Value> {
+    fn constant_element(&mut self, array: Value, index: Value) -> Option<Value> {
         let &(_, dimensions) = self.stable_arrays.iter().find(|stable| stable.0 == array)?;
         let array = self.graph.object_of(array)?;
         let index = usize::try_from(self.graph.bits_of(index)?).ok().filter(|&index| index < array.length())?;
-        let value = array.get_value(self.thread, array.element_offset(index), element);
+        let value = array.element_value(self.thread, index);
         let constant = (value.bits() != 0).then(|| self.constant(value))?;
         if dimensions > 1 {
             self.stable_arrays.push((constant, dimensions - 1));
@@ -115,7 +115,7 @@ impl Builder<'_> {
 
     pub(super) fn array_load(&mut self, path: &mut Path, element: ElementType) {
         let (index, array) = (path.pop_input(Kind::Int), path.pop_input(REFERENCE));
-        match self.constant_element(value_of(array), value_of(index), element) {
+        match self.constant_element(value_of(array), value_of(index)) {
             Some(constant) => path.push(element.kind(), constant),
             None => self.compute(path, ArrayLoad { element, array, index, result: RESULT }, element),
         }

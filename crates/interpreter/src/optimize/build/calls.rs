@@ -118,7 +118,7 @@ impl Builder<'_> {
         }
         let owner = self.graph.scopes[0].method.class;
         let with_method = |(address, share)| {
-            let class = vm().universe.class_at(address).filter(|class| class.outlives(owner))?;
+            let class = vm().universe.class_for(owner, address)?;
             Some((class, share, selected(class, dispatch)?))
         };
         let mut cases: Vec<_> = receivers.noted().filter_map(with_method).collect();
