@@ -51,7 +51,7 @@ impl Class {
     }
 
     /// Where two classes are, as HotSpot's messages say it.
-    pub fn locate_with(&self, other: &Class) -> String {
+    pub(crate) fn locate_with(&self, other: &Class) -> String {
         if self.module == other.module {
             format!("{self} and {other} are in {}", self.location())
         } else {

@@ -125,7 +125,7 @@ impl Class {
     }
 
     /// `class`, `abstract class` or `interface`, for messages.
-    pub fn kind_name(&self) -> &'static str {
+    pub(crate) fn kind_name(&self) -> &'static str {
         match (self.is_interface(), self.is_instantiable()) {
             (true, _) => "interface",
             (false, false) => "abstract class",

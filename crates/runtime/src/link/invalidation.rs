@@ -3,12 +3,13 @@
 use std::sync::atomic::Ordering::Release;
 
 use crate::class::code::assumption::DEPENDENTS;
+use crate::thread::HashSequence;
 use crate::{Assumption, Body, Class, Code, Method, Object, Thread, vm};
 
 impl Assumption {
     /// That a `java.lang.invoke.CallSite` keeps its target.
     pub fn same_target(thread: &Thread, call_site: Object) -> Self {
-        Self::SameTarget(call_site.hash_from(thread, false))
+        Self::SameTarget(call_site.hash_from(thread, HashSequence::Library))
     }
 
     /// [`Self::same_target`], unless nothing can have assumed that.

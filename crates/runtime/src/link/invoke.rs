@@ -77,7 +77,7 @@ impl Class {
     }
 
     /// The method that `invokespecial` runs: for a superclass's method, the search starts at the direct superclass.
-    pub fn select_special(
+    pub(crate) fn select_special(
         &self,
         referenced: &'static Class,
         method: &'static Method,

@@ -32,7 +32,7 @@ impl Class {
     }
 
     /// Whether this class may use a member with `flags` that `declaring` declares, naming it through `referenced`.
-    pub fn can_access_member(
+    pub(crate) fn can_access_member(
         &'static self,
         thread: &Thread,
         referenced: &Class,

@@ -13,6 +13,7 @@ use parking_lot::{Mutex, MutexGuard};
 use super::status;
 use super::unmounted::{Unblocked, UnmountedQueues};
 use crate::memory::exhaustion;
+use crate::thread::HashSequence;
 use crate::thread::held::{CONTENDED, LOCKED, Undone, try_lock, try_unlock};
 use crate::{ActivationId, Fp, Frame, Object, Result, Thread, ThreadRef, ThreadStatus};
 
@@ -63,7 +64,7 @@ pub(crate) fn is_queued((thread, wait): &(ThreadRef, MonitorWait), object: Objec
 }
 
 pub(crate) fn queue_of(thread: &Thread, object: Object) -> MutexGuard<'static, Queue> {
-    WAIT_QUEUES.queues[object.hash_from(thread, false) as usize % QUEUES].lock()
+    WAIT_QUEUES.queues[object.hash_from(thread, HashSequence::Library) as usize % QUEUES].lock()
 }
 
 /// `Thread.holdsLock`.

@@ -10,6 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use heap::HASH_SHIFT;
 
+use crate::thread::HashSequence;
 use crate::{Class, Field, Object, Offset, Primitive, Thread, Value};
 
 impl Object {
@@ -58,7 +59,7 @@ impl Object {
 
     /// The identity hash, if anything has asked for it yet.
     #[inline]
-    pub fn existing_identity_hash(self) -> Option<i32> {
+    pub(crate) fn existing_identity_hash(self) -> Option<i32> {
         let hash = self.peek().status().load(Relaxed) >> HASH_SHIFT;
         (hash != 0).then_some(hash as i32)
     }
@@ -70,12 +71,13 @@ impl Object {
     pub fn identity_hash(self, thread: &Thread) -> i32 {
         let class = self.class();
         let is_plain = class.is_array() || class.superclass.is_none();
-        self.hash_from(thread, (is_plain || !class.loader.is_privileged()) && crate::vm().booted.load(Relaxed))
+        let is_programs = (is_plain || !class.loader.is_privileged()) && crate::vm().booted.load(Relaxed);
+        self.hash_from(thread, if is_programs { HashSequence::Program } else { HashSequence::Library })
     }
 
-    pub(crate) fn hash_from(self, thread: &Thread, is_for_program: bool) -> i32 {
+    pub(crate) fn hash_from(self, thread: &Thread, sequence: HashSequence) -> i32 {
         self.existing_identity_hash().unwrap_or_else(|| {
-            let hash = thread.next_hash(is_for_program) >> HASH_SHIFT;
+            let hash = thread.next_hash(sequence) >> HASH_SHIFT;
             let assign = |status: u32| (status >> HASH_SHIFT == 0).then_some(status | hash << HASH_SHIFT);
             let raced = self.peek().status().fetch_update(Relaxed, Relaxed, assign).err();
             raced.map_or(hash, |status| status >> HASH_SHIFT) as i32

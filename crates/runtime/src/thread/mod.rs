@@ -116,8 +116,8 @@ impl Thread {
     }
 
     /// The next identity hash, by xorshift: never zero in its upper bits, which are the ones kept.
-    pub(crate) fn next_hash(&self, is_for_program: bool) -> u32 {
-        let stream = &self.hash_states[usize::from(is_for_program)];
+    pub(crate) fn next_hash(&self, sequence: HashSequence) -> u32 {
+        let stream = &self.hash_states[sequence as usize];
         let mut state = stream.get();
         loop {
             state ^= state << 13;
@@ -158,4 +158,11 @@ impl Thread {
     pub fn take_exception(&self) -> Option<Object> {
         self.keep(self.exception.replace(Ref::NULL))
     }
+}
+
+/// Where an identity hash is drawn from. `Object::identity_hash` says why there are two.
+#[derive(Clone, Copy)]
+pub(crate) enum HashSequence {
+    Library,
+    Program,
 }
