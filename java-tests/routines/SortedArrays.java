@@ -4,7 +4,7 @@ import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.List;
 
-/** Ranges of primitive arrays are sorted and searched, with duplicates, both zeroes, NaNs and wrong bounds. */
+/** Ranges of primitive arrays are filled, sorted and searched, with duplicates, both zeroes, NaNs and wrong bounds. */
 public class SortedArrays {
     static Object element(Class<?> type, int spread) {
         long bits = Trials.RANDOM.nextLong() >> spread;
@@ -26,6 +26,8 @@ public class SortedArrays {
         for (int i = 0; i < length; i++) {
             Array.set(array, i, element(type, spread));
         }
+        var fill = Arrays.class.getMethod("fill", array.getClass(), int.class, int.class, type);
+        fill.invoke(null, array, from, Math.min(to, from + Trials.length(100)), element(type, spread));
         var search = Arrays.class.getMethod("binarySearch", array.getClass(), int.class, int.class, type);
         Object beforeSorting = search.invoke(null, array, from, to, element(type, spread));
         Arrays.class.getMethod(Trials.oneOf("sort", "parallelSort"), array.getClass(), int.class, int.class).invoke(null, array, from, to);

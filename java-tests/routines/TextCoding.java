@@ -5,6 +5,7 @@ import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CoderResult;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
@@ -76,6 +77,19 @@ public class TextCoding {
                 replaced, replaced == text, text.compareTo(text.substring(0, text.length() / 2) + wanted), text.hashCode());
     }
 
+    /** Moves text between strings, builders and arrays of characters, which widens and narrows it. */
+    static Object copy() {
+        String text = text(40_000);
+        char[] chars = new char[text.length() + 2];
+        text.getChars(Trials.index(2), Trials.index(text.length()), chars, Trials.index(3));
+        String joined = new StringBuilder(text(300)).append(text).append(text(300)).toString();
+        String replaced = text.replace(Trials.oneOf('\u0100', '\u20ac', 'a'), Trials.oneOf('b', '\u0101'));
+        int start = Trials.index(joined.length());
+        String[] all = {new String(chars), joined, joined.substring(start, Math.min(joined.length(), start + 200)), replaced};
+        // Strings of different coders are never equal.
+        return Trials.all(all, Arrays.stream(all).allMatch(it -> it.equals(new String(it.toCharArray()))), Arrays.hashCode(all));
+    }
+
     static Object changeCase() {
         String text = text(Trials.oneOf(ALPHABETS), 100);
         Locale locale = Trials.oneOf(Locale.ROOT, Locale.US, Locale.forLanguageTag("tr"), Locale.forLanguageTag("lt"));
@@ -110,6 +124,7 @@ public class TextCoding {
             String text = filler.substring(2) + wanted + filler + wanted + filler;
             System.out.println(text.indexOf(wanted) + " " + text.lastIndexOf(wanted) + " " + text.indexOf('c', 1 << 21));
         }
+        Trials.run("copy", 300, TextCoding::copy);
         Trials.run("case", 1500, TextCoding::changeCase);
     }
 }

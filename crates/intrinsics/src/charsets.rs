@@ -5,12 +5,12 @@
 
 use classfile::ElementType;
 use encoding_rs::{Encoding, mem};
-use runtime::{Object, Thread};
+use runtime::{Object, Thread, strings};
 
 use crate::array::{Array, Element, PIECE, with_capacity};
 use crate::declare::{ClassRoutines, Outcome, Required, Stop, require};
 use crate::member::{Field, jdk_class};
-use crate::strings::position;
+use crate::strings::{any, position};
 
 pub(crate) const ROUTINES: &[ClassRoutines] = routines! {
     "java/lang/String" {
@@ -19,7 +19,17 @@ pub(crate) const ROUTINES: &[ClassRoutines] = routines! {
             |thread: &Thread, this, charset, bytes, offset, length| string_from_utf8(thread, this, bytes, offset, length, charset),
         "encodeUTF8(B[BZ)[B" => string_to_utf8,
     }
-    "java/lang/StringCoding" { "implEncodeISOArray([BI[BII)I" => utf16_to_latin1 }
+    "java/lang/StringCoding" {
+        "implEncodeISOArray([BI[BII)I" => utf16_to_latin1,
+        "countPositives([BII)I" => count_ascii,
+    }
+    "java/lang/StringUTF16" {
+        "compress([BI[BII)I" => compress,
+        "newString([BII)Ljava/lang/String;" => string_from_utf16,
+        "inflate([BI[BII)V" => inflate,
+        "getChars([BII[CI)V" => utf16_to_chars,
+        "toBytes([CII)[B" => chars_to_utf16,
+    }
     "sun/nio/cs/UTF_8$Decoder" {
         "decodeArrayLoop(Ljava/nio/ByteBuffer;Ljava/nio/CharBuffer;)Ljava/nio/charset/CoderResult;" =>
             |thread: &Thread, _: Object, source, target| advance(thread, source, target, decode_utf8)
@@ -89,7 +99,11 @@ fn is_ascii(thread: &Thread, bytes: Array<u8>) -> bool {
 }
 
 fn copy_of(thread: &Thread, bytes: Array<u8>) -> Outcome<Array<u8>> {
-    Array::new(thread, ElementType::Byte, bytes.len()).inspect(|copy| copy.copy_from(bytes))
+    Array::new(thread, ElementType::Byte, bytes.len()).inspect(|&copy| copy_in_pieces(thread, bytes, copy))
+}
+
+fn copy_in_pieces<T: Element>(thread: &Thread, source: Array<T>, target: Array<T>) {
+    source.pieces(thread, 16 * PIECE).for_each(|(at, piece)| target.skip(at).take(piece.len()).copy_from(piece));
 }
 
 fn string_from_utf8(
@@ -144,6 +158,48 @@ fn utf16_to_latin1(
 ) -> Outcome<i32> {
     let (read, _) = convert_prefix(thread, source.cast().part(from, length)?, target.part(to, length)?, encode_latin1)?;
     Ok(read as i32)
+}
+
+/// What the library answers for a character beyond Latin-1 differs between JDKs, so then it starts again.
+fn compress(thread: &Thread, source: Array<u8>, from: i32, target: Array<u8>, to: i32, length: i32) -> Outcome<i32> {
+    require(utf16_to_latin1(thread, source, from, target, to, length)? == length).map(|()| length)
+}
+
+fn string_from_utf16(thread: &Thread, source: Array<u8>, from: i32, length: i32) -> Outcome<Object> {
+    let source = source.cast::<u16>().part(from, length)?;
+    require(length > 0)?;
+    if any(thread, source, |unit| unit > 0xff) {
+        return Ok(strings::wrap_string(thread, copy_of(thread, source.cast())?.object(), false)?);
+    }
+    let value = Array::new(thread, ElementType::Byte, source.len())?;
+    convert_prefix(thread, source, value, encode_latin1)?;
+    Ok(strings::wrap_string(thread, value.object(), true)?)
+}
+
+fn inflate(thread: &Thread, source: Array<u8>, from: i32, target: Array<u8>, to: i32, length: i32) -> Outcome<()> {
+    let widen = |source: &[u8], target: &mut [u16]| {
+        target.iter_mut().zip(source).for_each(|(unit, &byte)| *unit = byte.into());
+        (source.len(), source.len())
+    };
+    convert_prefix(thread, source.part(from, length)?, target.cast().part(to, length)?, widen).map(drop)
+}
+
+fn utf16_to_chars(thread: &Thread, source: Array<u8>, from: i32, end: i32, target: Array<u16>, to: i32) -> Outcome<()> {
+    let source = source.cast::<u16>().between(from, end)?;
+    copy_in_pieces(thread, source, target.part(to, source.len() as i32)?);
+    Ok(())
+}
+
+fn chars_to_utf16(thread: &Thread, source: Array<u16>, from: i32, length: i32) -> Outcome<Array<u8>> {
+    let source = source.part(from, length)?;
+    require(source.len() <= LONGEST)?;
+    copy_of(thread, source.cast())
+}
+
+fn count_ascii(thread: &Thread, bytes: Array<u8>, from: i32, length: i32) -> Outcome<i32> {
+    let mut pieces = bytes.part(from, length)?.pieces(thread, 16 * PIECE);
+    let found = pieces.find_map(|(at, piece)| Some(at + piece.read(|bytes| position(bytes, |byte| !byte.is_ascii()))?));
+    Ok(found.map_or(length, |count| count as i32))
 }
 
 /// Converts the longest well-formed start of a source that fits in a target. It returns how much it has read and

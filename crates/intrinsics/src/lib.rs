@@ -18,6 +18,7 @@
 mod declare;
 
 mod array;
+mod arrays;
 mod base64;
 mod big_integer;
 mod charsets;
@@ -32,6 +33,7 @@ use runtime::{Method, Routine};
 use declare::ClassRoutines;
 
 const TABLES: &[&[ClassRoutines]] = &[
+    arrays::ROUTINES,
     base64::ROUTINES,
     big_integer::arithmetic::ROUTINES,
     big_integer::division::ROUTINES,

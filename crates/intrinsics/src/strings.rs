@@ -19,6 +19,7 @@ pub(crate) const ROUTINES: &[ClassRoutines] = routines! {
             |thread: &Thread, string, text, locale| change_case(thread, string, text, locale, u8::to_ascii_lowercase),
         "toUpperCase(Ljava/lang/String;[BLjava/util/Locale;)Ljava/lang/String;" =>
             |thread: &Thread, string, text, locale| change_case(thread, string, text, locale, u8::to_ascii_uppercase),
+        "compareTo([B[BII)I" => compare::<u8>,
         "compareToCI([B[B)I" => compare_ignoring_case,
         "regionMatchesCI([BI[BII)Z" => matches_ignoring_case,
     }
@@ -26,7 +27,9 @@ pub(crate) const ROUTINES: &[ClassRoutines] = routines! {
         "indexOfChar([BIII)I" => index_of_unit,
         "indexOfUnsafe([BI[BII)I" => index_of_in_utf16::<u16>,
         "indexOfLatin1Unsafe([BI[BII)I" => index_of_in_utf16::<u8>,
-        "compareValues([B[BII)I" => compare_utf16,
+        "compareValues([B[BII)I" => compare::<u16>,
+        "lastIndexOf([BII)I" => last_index_of_unit,
+        "replace([BCC)Ljava/lang/String;" => replace_unit,
     }
 };
 
@@ -36,12 +39,18 @@ static LANGUAGE: Field = Field::new("sun/util/locale/BaseLocale", "language");
 /// What is searched between two polls.
 const STRETCH: usize = 64 * PIECE;
 
-/// Like `Iterator::position`, but in blocks with no exit, which the compiler turns into vector instructions.
+/// So many elements are tested with no exit between them, which the compiler turns into vector instructions.
+const BLOCK: usize = 16;
+
+#[inline]
+fn has_any<T: Copy>(block: &[T; BLOCK], is_wanted: impl Fn(T) -> bool) -> bool {
+    block.iter().fold(false, |found, &it| found | is_wanted(it))
+}
+
+/// Like `Iterator::position`, but a block at a time.
 #[inline]
 pub(crate) fn position<T: Copy>(all: &[T], is_wanted: impl Fn(T) -> bool) -> Option<usize> {
-    const BLOCK: usize = 16;
-    let has_none = |block: &&[T; BLOCK]| !block.iter().fold(false, |found, &it| found | is_wanted(it));
-    let skipped = all.as_chunks().0.iter().take_while(has_none).count() * BLOCK;
+    let skipped = all.as_chunks().0.iter().take_while(|block| !has_any(block, &is_wanted)).count() * BLOCK;
     all[skipped..].iter().position(|&it| is_wanted(it)).map(|within| skipped + within)
 }
 
@@ -58,7 +67,12 @@ fn first<T: Element>(
 }
 
 /// The last such place.
-fn last(thread: &Thread, text: Array<u8>, span: usize, find: impl Fn(Array<u8>) -> Option<usize>) -> Option<usize> {
+fn last<T: Element>(
+    thread: &Thread,
+    text: Array<T>,
+    span: usize,
+    find: impl Fn(Array<T>) -> Option<usize>,
+) -> Option<usize> {
     let mut pieces = text.pieces(thread, STRETCH.max(span)).rev();
     pieces.find_map(|(at, piece)| Some(at + find(text.skip(at).take(piece.len() + span - 1))?))
 }
@@ -123,6 +137,15 @@ fn index_of_unit(thread: &Thread, text: Array<u8>, wanted: i32, from: i32, to: i
     index(first(thread, text.cast().between(from, to)?, 1, find), from)
 }
 
+fn last_index_of_unit(thread: &Thread, text: Array<u8>, wanted: i32, from: i32) -> Outcome<i32> {
+    let (wanted, from) = u16::try_from(wanted).ok().zip(usize::try_from(from).ok()).required()?;
+    let find = |text: &[u16]| {
+        let skipped = text.as_rchunks().1.iter().rev().take_while(|block| !has_any(block, |unit| unit == wanted));
+        text[..text.len() - skipped.count() * BLOCK].iter().rposition(|&unit| unit == wanted)
+    };
+    index(last(thread, text.cast().take(from + 1), 1, |piece| piece.read(find)), 0)
+}
+
 /// Searches UTF-16 for a string of `T`s.
 fn index_of_in_utf16<T: Element + Into<u16>>(
     thread: &Thread,
@@ -149,26 +172,36 @@ fn index_of_in_utf16<T: Element + Into<u16>>(
     index(first(thread, text, wanted.len(), |piece| piece.read_with(wanted, find)), from)
 }
 
-/// A new Latin-1 string with `change` applied to each character.
-fn mapped(thread: &Thread, text: Array<u8>, change: impl Fn(u8) -> u8 + Sync) -> Outcome<Object> {
-    let result = Array::<u8>::new(thread, ElementType::Byte, text.len())?;
+/// A new string with `change` applied to each character. It is Latin-1 if those are bytes.
+fn mapped<T: Element>(thread: &Thread, text: Array<T>, change: impl Fn(T) -> T + Sync) -> Outcome<Object> {
+    let result = Array::<u8>::new(thread, ElementType::Byte, text.len() * size_of::<T>())?.cast::<T>();
     for (at, piece) in text.pieces(thread, STRETCH) {
         result.skip(at).change_from(piece, |result, text| {
             result.iter_mut().zip(text).for_each(|(to, &from)| *to = change(from))
         })?;
     }
-    Ok(strings::wrap_string(thread, result.object(), true)?)
+    Ok(strings::wrap_string(thread, result.object(), size_of::<T>() == 1)?)
 }
 
-fn any_byte(thread: &Thread, text: Array<u8>, is_wanted: impl Fn(u8) -> bool + Sync) -> bool {
+pub(crate) fn any<T: Element>(thread: &Thread, text: Array<T>, is_wanted: impl Fn(T) -> bool + Sync) -> bool {
     first(thread, text, 1, |piece| piece.read(|text| position(text, &is_wanted))).is_some()
 }
 
 /// Null stands for the string as it was.
+fn replace<T: Element + Eq>(thread: &Thread, text: Array<T>, old: T, new: T) -> Outcome<Option<Object>> {
+    let is_there = any(thread, text, |unit| unit == old);
+    is_there.then(|| mapped(thread, text, move |unit| if unit == old { new } else { unit })).transpose()
+}
+
 fn replace_byte(thread: &Thread, text: Array<u8>, old: u16, new: u16) -> Outcome<Option<Object>> {
-    let (old, new) = u8::try_from(old).ok().zip(u8::try_from(new).ok()).required()?;
-    let is_there = any_byte(thread, text, |byte| byte == old);
-    is_there.then(|| mapped(thread, text, |byte| if byte == old { new } else { byte })).transpose()
+    replace(thread, text, u8::try_from(old).ok().required()?, u8::try_from(new).ok().required()?)
+}
+
+/// It declines if the result could be Latin-1.
+fn replace_unit(thread: &Thread, text: Array<u8>, old: u16, new: u16) -> Outcome<Option<Object>> {
+    let text = text.cast::<u16>();
+    require(old <= 0xff || new > 0xff || any(thread, text, |unit| unit > 0xff && unit != old))?;
+    replace(thread, text, old, new)
 }
 
 fn change_case(
@@ -178,8 +211,8 @@ fn change_case(
     locale: Object,
     change: impl Fn(&u8) -> u8 + Sync,
 ) -> Outcome<Object> {
-    require(!any_byte(thread, text, |byte| !byte.is_ascii()))?;
-    if !any_byte(thread, text, |byte| change(&byte) != byte) {
+    require(!any(thread, text, |byte| !byte.is_ascii()))?;
+    if !any(thread, text, |byte| change(&byte) != byte) {
         return Ok(string);
     }
     // These languages have their own rules for the letter I.
@@ -214,19 +247,20 @@ fn matches_ignoring_case(
     Ok(difference_ignoring_case(left.part(left_at, length)?, right.part(right_at, length)?)?.is_none())
 }
 
-fn compare_utf16(
+/// Compares two strings of `T`s.
+fn compare<T: Element + Eq + Into<i32>>(
     thread: &Thread,
     left: Array<u8>,
     right: Array<u8>,
     left_length: i32,
     right_length: i32,
 ) -> Outcome<i32> {
-    let (left, right) = (left.cast::<u16>().part(0, left_length)?, right.cast::<u16>().part(0, right_length)?);
-    let compare = |left: &[u16], right: &[u16]| {
-        left.iter()
-            .zip(right)
-            .find(|(left, right)| left != right)
-            .map(|(&left, &right)| i32::from(left) - i32::from(right))
+    let (left, right) = (left.cast::<T>().part(0, left_length)?, right.cast::<T>().part(0, right_length)?);
+    let compare = |left: &[T], right: &[T]| {
+        let blocks = left.as_chunks::<BLOCK>().0.iter().zip(right.as_chunks::<BLOCK>().0);
+        let same = blocks.take_while(|(left, right)| left == right).count() * BLOCK;
+        let (&left, &right) = left[same..].iter().zip(&right[same..]).find(|(left, right)| left != right)?;
+        Some(left.into() - right.into())
     };
     let mut pieces = left.take(right.len()).pieces(thread, STRETCH);
     Ok(pieces.find_map(|(at, piece)| piece.read_with(right.skip(at), compare)).unwrap_or(left_length - right_length))
