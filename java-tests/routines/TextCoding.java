@@ -100,7 +100,7 @@ public class TextCoding {
     }
 
     public static void main(String[] args) {
-        for (String name : List.of("UTF-8", "UTF-16", "UTF-16LE", "UTF-16BE", "ISO-8859-1", "US-ASCII", "windows-1252")) {
+        for (String name : List.of("UTF-8", "UTF-16", "UTF-16LE", "UTF-16BE", "ISO-8859-1", "US-ASCII", "windows-1252", "KOI8-R")) {
             Charset charset = Charset.forName(name);
             Trials.run(name + " strings", 150, () -> {
                 byte[] bytes = text(20_000).getBytes(charset);

@@ -5,11 +5,15 @@ use runtime::{Object, Thread};
 
 use crate::array::{Array, PIECE};
 use crate::declare::{ClassRoutines, Outcome, require};
+use crate::member::Field;
 
 pub(crate) const ROUTINES: &[ClassRoutines] = routines! {
     "java/util/Base64$Encoder" { "encodeBlock([BII[BIZ)V" => encode }
-    "java/util/Base64$Decoder" { "decodeBlock([BII[BIZZ)I" => decode }
+    "java/util/Base64$Decoder" { "decodeBlock([BII[BIZZ)I" => decode, "decodedOutLength([BII)I" => decoded_length_of_mime }
 };
+
+static IS_MIME: Field = Field::new("java/util/Base64$Decoder", "isMIME");
+static IS_URL: Field = Field::new("java/util/Base64$Decoder", "isURL");
 
 /// A line of MIME text has 19 groups, so the search for the end of a run starts with a little more.
 const FIRST_GROUPS: usize = 32;
@@ -65,11 +69,33 @@ fn decode(
     }
 }
 
+/// MIME ignores what is not a digit, so they have to be counted. The text ends at its padding.
+fn decoded_length_of_mime(thread: &Thread, this: Object, text: Array<u8>, from: i32, to: i32) -> Outcome<i32> {
+    let text = text.between(from, to)?;
+    require(IS_MIME.get(this)? && !IS_URL.get::<bool>(this)? && text.len() >= 2)?;
+    let mut digits = 0;
+    for (_, piece) in text.pieces(thread, PIECE) {
+        let end = piece.read(|text| memchr::memchr(b'=', text));
+        let before = piece.take(end.unwrap_or(PIECE));
+        digits +=
+            before.read(|text| text.iter().map(|&byte| u16::from(is_digit(byte, STANDARD))).sum::<u16>()) as usize;
+        if end.is_some() {
+            break;
+        }
+    }
+    Ok((3 * digits / 4) as i32)
+}
+
+/// The last two digits of each alphabet.
+const STANDARD: [u8; 2] = *b"+/";
+const URL_SAFE: [u8; 2] = *b"-_";
+
+fn is_digit(byte: u8, [plus, slash]: [u8; 2]) -> bool {
+    ((byte | 0x20).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10) | (byte == plus) | (byte == slash)
+}
+
 /// How many bytes at the start of `text` are in the alphabet.
 fn count_digits(text: &[u8], is_url: bool) -> usize {
-    let [plus, slash] = if is_url { *b"-_" } else { *b"+/" };
-    let is_digit = |byte: u8| {
-        ((byte | 0x20).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10) | (byte == plus) | (byte == slash)
-    };
-    crate::strings::position(text, |byte| !is_digit(byte)).unwrap_or(text.len())
+    let last_digits = if is_url { URL_SAFE } else { STANDARD };
+    crate::strings::position(text, |byte| !is_digit(byte, last_digits)).unwrap_or(text.len())
 }

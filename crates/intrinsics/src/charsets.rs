@@ -49,7 +49,15 @@ pub(crate) const ROUTINES: &[ClassRoutines] = routines! {
         "encodeLoop(Ljava/nio/CharBuffer;Ljava/nio/ByteBuffer;)Ljava/nio/charset/CoderResult;" => encode_utf16
     }
     "sun/nio/cs/SingleByte$Decoder" {
-        "decodeArrayLoop(Ljava/nio/ByteBuffer;Ljava/nio/CharBuffer;)Ljava/nio/charset/CoderResult;" => decode_by_table
+        "decodeArrayLoop(Ljava/nio/ByteBuffer;Ljava/nio/CharBuffer;)Ljava/nio/charset/CoderResult;" =>
+            |thread: &Thread, this, source, target| advance(thread, source, target, table_decoder(thread, this)?),
+        "decode([BII[C)I" => decode_by_table,
+    }
+    "sun/nio/cs/SingleByte$Encoder" {
+        "encodeArrayLoop(Ljava/nio/CharBuffer;Ljava/nio/ByteBuffer;)Ljava/nio/charset/CoderResult;" =>
+            |thread: &Thread, this, source, target| advance(thread, source, target, table_encoder::<u16>(thread, this)?),
+        "encodeFromLatin1([BII[B)I" => encode_by_table::<u8>,
+        "encodeFromUTF16([BII[B)I" => encode_by_table::<u16>,
     }
 };
 
@@ -62,6 +70,8 @@ static DECODER_DEFAULT_ORDER: Field = Field::new("sun/nio/cs/UnicodeDecoder", "d
 static ENCODER_ORDER: Field = Field::new("sun/nio/cs/UnicodeEncoder", "byteOrder");
 static NEEDS_MARK: Field = Field::new("sun/nio/cs/UnicodeEncoder", "needsMark");
 static BYTE_TO_CHAR: Field = Field::new("sun/nio/cs/SingleByte$Decoder", "b2c");
+static CHAR_TO_BYTE: Field = Field::new("sun/nio/cs/SingleByte$Encoder", "c2b");
+static CHAR_PAGES: Field = Field::new("sun/nio/cs/SingleByte$Encoder", "c2bIndex");
 
 /// A string's `coder`.
 const LATIN1: i8 = 0;
@@ -334,13 +344,62 @@ fn encode_utf16(thread: &Thread, this: Object, source: Object, target: Object) -
     })
 }
 
+/// In the tables of a single-byte charset, this stands for what has no counterpart.
+const UNMAPPABLE: u16 = 0xfffd;
+
 /// The table starts with the character for the byte -128.
-fn decode_by_table(thread: &Thread, this: Object, source: Object, target: Object) -> Outcome<()> {
-    const UNMAPPABLE: u16 = 0xfffd;
-    let table: [u16; 256] = BYTE_TO_CHAR.follow::<Array<u16>>(thread, this)?.load()?;
-    advance(thread, source, target, |source: &[u8], target: &mut [u16]| {
+fn table_decoder(thread: &Thread, decoder: Object) -> Outcome<impl Convert<u8, u16> + use<>> {
+    let table: [u16; 256] = BYTE_TO_CHAR.follow::<Array<u16>>(thread, decoder)?.load()?;
+    Ok(move |source: &[u8], target: &mut [u16]| {
         let units = source.iter().map(|&byte| table[usize::from(byte ^ 0x80)]).take_while(|&unit| unit != UNMAPPABLE);
         let count = target.iter_mut().zip(units).map(|(to, unit)| *to = unit).count();
         (count, count)
     })
+}
+
+/// A character's upper byte picks a page of the table, and its lower byte an entry there.
+fn table_encoder<T: Element + Into<u16>>(thread: &Thread, encoder: Object) -> Outcome<impl Convert<T, u8> + use<T>> {
+    let pages: [u16; 256] = CHAR_PAGES.follow::<Array<u16>>(thread, encoder)?.load()?;
+    let table = CHAR_TO_BYTE.follow::<Array<u16>>(thread, encoder)?.to_vec(thread)?;
+    Ok(move |source: &[T], target: &mut [u8]| {
+        let bytes = source.iter().map_while(|&unit| {
+            let [page, entry] = unit.into().to_be_bytes().map(usize::from);
+            table.get(usize::from(pages[page]) + entry).filter(|&&byte| byte != UNMAPPABLE)
+        });
+        let count = target.iter_mut().zip(bytes).map(|(to, &byte)| *to = byte as u8).count();
+        (count, count)
+    })
+}
+
+/// If something needs a replacement, the library starts again.
+fn convert_each<S: Element, T: Element>(
+    thread: &Thread,
+    source: Array<S>,
+    target: Array<T>,
+    convert: impl Convert<S, T>,
+) -> Outcome<i32> {
+    let (read, written) = convert_prefix(thread, source, target, convert)?;
+    require(read == source.len()).map(|()| written as i32)
+}
+
+fn decode_by_table(
+    thread: &Thread,
+    this: Object,
+    source: Array<u8>,
+    from: i32,
+    length: i32,
+    target: Array<u16>,
+) -> Outcome<i32> {
+    convert_each(thread, source.part(from, length)?, target, table_decoder(thread, this)?)
+}
+
+fn encode_by_table<T: Element + Into<u16>>(
+    thread: &Thread,
+    this: Object,
+    source: Array<u8>,
+    from: i32,
+    length: i32,
+    target: Array<u8>,
+) -> Outcome<i32> {
+    convert_each(thread, source.cast::<T>().part(from, length)?, target, table_encoder(thread, this)?)
 }
