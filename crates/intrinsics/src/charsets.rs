@@ -108,6 +108,12 @@ fn is_ascii(thread: &Thread, bytes: Array<u8>) -> bool {
     bytes.pieces(thread, 16 * PIECE).all(|(_, piece)| piece.read(mem::is_ascii))
 }
 
+/// The library's own code copies a little ASCII in less time than a routine does.
+#[inline]
+fn is_short_ascii(bytes: Array<u8>) -> bool {
+    bytes.len() <= 256 && bytes.read(<[u8]>::is_ascii)
+}
+
 fn copy_of(thread: &Thread, bytes: Array<u8>) -> Outcome<Array<u8>> {
     Array::new(thread, ElementType::Byte, bytes.len()).inspect(|&copy| copy_in_pieces(thread, bytes, copy))
 }
@@ -125,7 +131,7 @@ fn string_from_utf8(
     charset: Object,
 ) -> Outcome<()> {
     let bytes = bytes.part(offset, length)?;
-    require((1..=LONGEST).contains(&bytes.len()) && jdk_class(charset, "sun/nio/cs/UTF_8").is_some())?;
+    require(!is_short_ascii(bytes) && bytes.len() <= LONGEST && jdk_class(charset, "sun/nio/cs/UTF_8").is_some())?;
     let (value, coder) = if is_ascii(thread, bytes) {
         (copy_of(thread, bytes)?, LATIN1)
     } else {
@@ -145,7 +151,7 @@ fn string_from_utf8(
 }
 
 fn string_to_utf8(thread: &Thread, coder: i8, value: Array<u8>) -> Outcome<Array<u8>> {
-    require(value.len() <= LONGEST)?;
+    require(value.len() <= LONGEST && !(coder == LATIN1 && is_short_ascii(value)))?;
     if coder == LATIN1 && is_ascii(thread, value) {
         return copy_of(thread, value);
     }

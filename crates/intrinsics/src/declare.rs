@@ -86,7 +86,7 @@ pub(crate) trait Argument: Sized {
 }
 
 impl<T: FromObject> Argument for T {
-    #[inline]
+    #[inline(always)]
     fn take(arguments: NativeArguments, slot: &mut u32) -> Outcome<Self> {
         *slot += 1;
         T::from_object(arguments.object(*slot - 1).required()?)
