@@ -1,5 +1,6 @@
 //! A list of directories and jars, searched in order.
 
+use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::Read;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use parking_lot::Mutex;
 
+use crate::cache::ClassFileCache;
 use crate::error::{ReadError, checked_size};
 use crate::file_url;
 use crate::jar::{Jar, folder_of};
@@ -73,7 +75,7 @@ pub struct Entry {
 /// A file found on a class path.
 pub struct Found {
     /// Its contents.
-    pub bytes: Vec<u8>,
+    pub bytes: Cow<'static, [u8]>,
     /// Where it was.
     pub entry: Arc<Entry>,
 }
@@ -147,16 +149,29 @@ impl ClassPath {
 
     /// The first class with this internal name, such as `com/example/Main`.
     pub fn find_class(&self, name: &str) -> Result<Option<Found>, ReadError> {
-        self.find(&[name, ".class"].concat())
+        self.find_class_through(None, name)
+    }
+
+    /// [`Self::find_class`], which inflates only what `cache` lacks.
+    pub fn find_class_through(
+        &self,
+        cache: Option<&dyn ClassFileCache>,
+        name: &str,
+    ) -> Result<Option<Found>, ReadError> {
+        self.search_for(cache, &[name, ".class"].concat())
     }
 
     /// The first file with this name.
     pub fn find(&self, name: &str) -> Result<Option<Found>, ReadError> {
+        self.search_for(None, name)
+    }
+
+    fn search_for(&self, cache: Option<&dyn ClassFileCache>, name: &str) -> Result<Option<Found>, ReadError> {
         let search = self.search.lock();
         let (candidates, unopened) = (search.candidates(name), self.entries_from(search.opened.len()));
         drop(search);
         for entry in candidates.into_iter().chain(unopened) {
-            if let Some(bytes) = entry.read(name, self.feature_version)? {
+            if let Some(bytes) = entry.read(cache, name, self.feature_version)? {
                 return Ok(Some(Found { bytes, entry }));
             }
         }
@@ -284,9 +299,14 @@ impl Entry {
         self.jar.as_ref()
     }
 
-    fn read(&self, name: &str, feature_version: u32) -> Result<Option<Vec<u8>>, ReadError> {
+    fn read(
+        &self,
+        cache: Option<&dyn ClassFileCache>,
+        name: &str,
+        feature_version: u32,
+    ) -> Result<Option<Cow<'static, [u8]>>, ReadError> {
         if let Some(jar) = &self.jar {
-            return jar.read_versioned(name, feature_version);
+            return jar.read_through(cache, name, feature_version);
         }
         // A name must not lead out of the directory.
         if name.split('/').any(|segment| matches!(segment, "" | "..")) {
@@ -297,7 +317,7 @@ impl Entry {
         let size = checked_size(metadata.len()).map_err(|cause| cause.in_file(&path))?;
         let mut bytes = vec![0; size];
         let read = File::open(&path).and_then(|mut file| file.read_exact(&mut bytes));
-        read.map(|()| Some(bytes)).map_err(|error| ReadError::new(&path, error))
+        read.map(|()| Some(bytes.into())).map_err(|error| ReadError::new(&path, error))
     }
 }
 

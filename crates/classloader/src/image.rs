@@ -16,6 +16,7 @@ use byteorder::{ByteOrder, NativeEndian};
 use classfile::{dotted, package_of};
 use os::memory::FileView;
 
+use crate::cache::{ClassFileCache, Origin, find_or_make};
 use crate::error::{Cause, ReadError, checked_size};
 use crate::image_compression;
 
@@ -169,6 +170,18 @@ impl Image {
         let start = self.contents_start.saturating_add(resource.offset);
         self.file.read_exact_at(&mut stored, start).map_err(|error| self.error(resource, error))?;
         Ok(self.expand(resource, stored.into())?.into_owned())
+    }
+
+    /// [`Self::read`] for the class with this internal name in `module`, unless `cache` has it.
+    pub fn read_class(
+        &self,
+        module: &str,
+        name: &str,
+        cache: Option<&dyn ClassFileCache>,
+    ) -> Result<Option<Cow<'static, [u8]>>, ReadError> {
+        // The cache is asked first, which leaves the image's index untouched.
+        let read = || self.read(&self.class_in(module, name).ok_or(None)?).map_err(Some);
+        find_or_make(cache, Origin::Image { module, name }, read).map(Some).or_else(|error| error.map_or(Ok(None), Err))
     }
 
     fn expand(&self, resource: &Resource, stored: Cow<'static, [u8]>) -> Result<Cow<'static, [u8]>, ReadError> {

@@ -1,5 +1,6 @@
 //! A jar file. The `zip` crate reads its directory; entries are then read by position, from any thread.
 
+use std::borrow::Cow;
 use std::fs::{File, Metadata};
 use std::io;
 use std::os::unix::fs::{FileExt, MetadataExt};
@@ -10,6 +11,7 @@ use byteorder::{ByteOrder, LittleEndian};
 use parking_lot::RwLock;
 use zip::CompressionMethod;
 
+use crate::cache::{ClassFileCache, Origin, find_or_make};
 use crate::error::{Cause, ReadError, checked_size};
 use crate::inflate::{Framing, inflate};
 use crate::manifest::Manifest;
@@ -20,6 +22,7 @@ const LOCAL_HEADER_SIZE: usize = 30;
 /// The offsets in a local header of the lengths of what follows it.
 const NAME_LENGTH: usize = 26;
 const EXTRA_LENGTH: usize = 28;
+const USUAL_EXTRA_SIZE: usize = 32;
 const SIGNATURE_SUFFIXES: [&str; 4] = [".SF", ".RSA", ".DSA", ".EC"];
 /// The lowest `META-INF/versions/N` that the JDK looks in.
 const BASE_VERSION: u32 = 8;
@@ -150,8 +153,18 @@ impl Jar {
 
     /// The bytes that Java release `feature_version` sees under `name`, which differ in a multi-release jar.
     pub fn read_versioned(&self, name: &str, feature_version: u32) -> Result<Option<Vec<u8>>, ReadError> {
+        Ok(self.read_through(None, name, feature_version)?.map(Cow::into_owned))
+    }
+
+    /// [`Self::read_versioned`], which inflates only what `cache` lacks.
+    pub(crate) fn read_through(
+        &self,
+        cache: Option<&dyn ClassFileCache>,
+        name: &str,
+        feature_version: u32,
+    ) -> Result<Option<Cow<'static, [u8]>>, ReadError> {
         let index = self.versioned_index_of(name, feature_version).or_else(|| self.index_of(name));
-        index.map(|index| self.read_index(index)).transpose()
+        index.map(|index| self.read_index_through(cache, index)).transpose()
     }
 
     fn versioned_index_of(&self, name: &str, feature_version: u32) -> Option<usize> {
@@ -170,14 +183,25 @@ impl Jar {
         self.directory.index_for_name_raw(name.as_bytes())
     }
 
-    /// Like `java`, this does not check the entry's CRC.
     fn read_index(&self, index: usize) -> Result<Vec<u8>, ReadError> {
+        self.read_index_through(None, index).map(Cow::into_owned)
+    }
+
+    /// Like `java`, this does not check the entry's CRC.
+    fn read_index_through(
+        &self,
+        cache: Option<&dyn ClassFileCache>,
+        index: usize,
+    ) -> Result<Cow<'static, [u8]>, ReadError> {
         let entry = self.directory.by_index_data(index).map_err(|error| ReadError::new(&self.path, error))?;
-        let stored = || self.read_stored(entry.header_start(), entry.compressed_size());
+        let stored = || self.read_stored(entry.header_start(), entry.name_raw().len(), entry.compressed_size());
         let bytes = match entry.compression() {
             _ if entry.encrypted() => Err("it is encrypted".into()),
-            CompressionMethod::STORE => stored(),
-            CompressionMethod::DEFLATE => stored().and_then(|stored| inflate(&stored, Framing::Raw, entry.size())),
+            CompressionMethod::STORE => stored().map(Cow::Owned),
+            CompressionMethod::DEFLATE => stored().and_then(|bytes| {
+                let (bytes, size) = (&bytes[..], entry.size());
+                find_or_make(cache, Origin::Deflated { bytes, size }, || inflate(bytes, Framing::Raw, size))
+            }),
             _ => Err("it is neither stored nor deflated, the two methods of jars".into()),
         };
         let name = || String::from_utf8_lossy(entry.name_raw()).escape_debug().to_string();
@@ -185,17 +209,26 @@ impl Jar {
     }
 
     /// The `size` bytes behind the local header at `header_start`, which ends with a name and extra fields.
-    fn read_stored(&self, header_start: u64, size: u64) -> Result<Vec<u8>, Cause> {
-        let mut header = [0; LOCAL_HEADER_SIZE];
-        let file = self.file.read();
-        file.read_exact_at(&mut header, header_start).map_err(describe)?;
+    fn read_stored(&self, header_start: u64, name_length: usize, size: u64) -> Result<Vec<u8>, Cause> {
+        // Unless the header has unusually large extra fields, one read gets all.
+        let (size, file) = (checked_size(size)?, self.file.read());
+        let mut stored = vec![0; LOCAL_HEADER_SIZE + name_length + USUAL_EXTRA_SIZE + size];
+        let length_read = file.read_at(&mut stored, header_start).map_err(describe)?;
+        let header = stored[..length_read]
+            .get(..LOCAL_HEADER_SIZE)
+            .ok_or_else(|| describe(io::ErrorKind::UnexpectedEof.into()))?;
         if !header.starts_with(LOCAL_HEADER_MAGIC) {
             return Err(format!("its header at byte {header_start} is damaged").into());
         }
-        let length_at = |offset: usize| u64::from(LittleEndian::read_u16(&header[offset..]));
-        let data_start = header_start + LOCAL_HEADER_SIZE as u64 + length_at(NAME_LENGTH) + length_at(EXTRA_LENGTH);
-        let mut stored = vec![0; checked_size(size)?];
-        file.read_exact_at(&mut stored, data_start).map_err(describe)?;
+        let length_at = |offset: usize| usize::from(LittleEndian::read_u16(&header[offset..]));
+        let header_size = LOCAL_HEADER_SIZE + length_at(NAME_LENGTH) + length_at(EXTRA_LENGTH);
+        if header_size + size <= length_read {
+            stored.drain(..header_size);
+            stored.truncate(size);
+        } else {
+            stored.truncate(size);
+            file.read_exact_at(&mut stored, header_start + header_size as u64).map_err(describe)?;
+        }
         Ok(stored)
     }
 }

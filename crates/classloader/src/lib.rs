@@ -10,6 +10,7 @@
 
 #![forbid(unsafe_code)]
 
+mod cache;
 mod changes;
 mod class_path;
 mod error;
@@ -23,6 +24,7 @@ mod manifest;
 mod overwrite;
 mod zip_directory;
 
+pub use cache::{ClassFileCache, Origin};
 pub use changes::Change;
 pub use class_path::{ClassPath, Entry, Found, JarState, expand_wildcards};
 pub use error::{MAX_ENTRY_SIZE, ReadError};

@@ -26,7 +26,7 @@ fn write(path: &Path, bytes: impl AsRef<[u8]>) {
 }
 
 fn text_of(class_path: &ClassPath, name: &str) -> Option<String> {
-    class_path.find_class(name).unwrap().map(|found| String::from_utf8(found.bytes).unwrap())
+    class_path.find_class(name).unwrap().map(|found| String::from_utf8(found.bytes.into()).unwrap())
 }
 
 #[test]

@@ -12,11 +12,14 @@ use parking_lot::Mutex;
 use std::alloc::Layout;
 use std::ops::Range;
 use std::ptr::NonNull;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 const CAPACITY: usize = OLD_BASE - METASPACE_BASE;
 const GROWTH: usize = 512 * KIB;
+/// Once a program has added so much, the metaspace grows by whole huge pages, each of which takes one fault.
+const SMALL_GROWTH: usize = 1536 * KIB;
+const HUGE_PAGE: usize = 2048 * KIB;
 /// How much a pool takes at a time.
 const CHUNK: usize = 256 * KIB;
 const GRANULE: usize = 16;
@@ -25,6 +28,8 @@ const STEP_BITS: u32 = 3;
 const SIZE_CLASSES: usize = size_class(CAPACITY).0 + 1;
 
 static REGION: Mutex<Region> = Mutex::new(Region::at(METASPACE_BASE));
+/// The size of the saved metaspace that this one continues.
+static INITIAL_SIZE: AtomicUsize = AtomicUsize::new(0);
 static POISONS: AtomicBool = AtomicBool::new(false);
 
 /// Has freed blocks overwritten, so that a stale use of a class, a method or code fails at once.
@@ -204,7 +209,8 @@ fn grow(region: &mut Region, size: usize) -> Option<()> {
     if size > CAPACITY {
         return None;
     }
-    region.grow_to(size.next_multiple_of(GROWTH)).ok()
+    let is_large = size > INITIAL_SIZE.load(Relaxed) + SMALL_GROWTH;
+    region.grow_to(size.next_multiple_of(if is_large { HUGE_PAGE } else { GROWTH })).ok()
 }
 
 /// Whether `bytes` more can be allocated, in blocks that are no larger.
@@ -274,6 +280,7 @@ pub fn used() -> Range<usize> {
 /// Nothing has been allocated yet, and `memory` has the contents of an earlier [`used`] range, at that address.
 pub unsafe fn adopt(memory: Region) {
     let mut region = REGION.lock();
+    INITIAL_SIZE.store(memory.size(), Relaxed);
     *region = memory;
     // Filling the saved holes would copy a page for each.
     if let Some(state) = State::of(&mut region) {

@@ -146,6 +146,7 @@ impl<'o> Finder<'o> {
     fn on_class_path(&self, file: &str) -> Option<Lookup> {
         let found = self.class_path.find(file).map_err(|error| error.to_string()).transpose()?;
         Some(found.map(|classloader::Found { bytes, entry }| {
+            let bytes = bytes.into_owned();
             let place = self.spelling(entry.path());
             if entry.jar().is_some() {
                 self.jar_entry(place, file, bytes)

@@ -89,6 +89,17 @@ pub fn tune_allocator() {
     unsafe { libc::mallopt(setting, value) };
 }
 
+/// Has the calling thread's further allocations come from huge pages, which saves a fault for each small one.
+pub fn expect_many_allocations() {
+    /// `malloc` gives each thread but the first an arena of this size and alignment.
+    const ARENA: usize = 64 << 20;
+    // A smaller block might be one of another arena, which this thread has freed and kept.
+    let probe = Box::new([0_u8; 2000]);
+    let start = std::ptr::from_ref(std::hint::black_box(&*probe)) as usize / ARENA * ARENA;
+    // SAFETY: the advice changes no contents, whatever is mapped there.
+    unsafe { libc::madvise(start as _, ARENA, libc::MADV_HUGEPAGE) };
+}
+
 /// The variables `LC_CTYPE` and `LC_MESSAGES` that select the same locales as the whole environment does.
 pub fn locale_names() -> [(&'static str, OsString); 2] {
     // SAFETY: each name is copied while the locale lasts. That is never freed, so `setlocale` finds its files loaded.

@@ -10,7 +10,9 @@ use std::time::Duration;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use rustix::time::{ClockId, clock_gettime};
 
-pub use crate::c_library::{close_inherited_files, load_averages, locale_names, run_in_copy, tune_allocator};
+pub use crate::c_library::{
+    close_inherited_files, expect_many_allocations, load_averages, locale_names, run_in_copy, tune_allocator,
+};
 
 /// A path to the running executable, even if it has been replaced since.
 pub const EXECUTABLE: &str = "/proc/self/exe";

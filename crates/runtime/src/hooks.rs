@@ -43,6 +43,21 @@ pub struct CallSite {
     pub appendix: Option<Object>,
 }
 
+/// Remembers the checks that class files have passed, in this run or an earlier one. It knows a file by its contents.
+pub trait ClassMemo: classloader::ClassFileCache {
+    /// Whether these very bytes have passed the format checks, under this run's options.
+    fn is_well_formed(&self, class_file: &[u8]) -> bool;
+
+    /// They have.
+    fn note_well_formed(&self, class_file: &[u8]);
+
+    /// The verifier's transcript from when these very bytes last passed.
+    fn transcript(&self, class_file: &[u8]) -> Option<&'static [u8]>;
+
+    /// They have passed.
+    fn note_transcript(&self, class_file: &[u8], transcript: Vec<u8>);
+}
+
 /// Natives, and the parts of linking that the JDK's library takes part in.
 pub trait Platform: Sync {
     /// Finds the body of a native method at its first call, or throws `UnsatisfiedLinkError`.

@@ -64,7 +64,7 @@ pub use classfile::{dotted, package_of};
 pub use concurrency::continuation::Pinned;
 pub use failure::{Failure, Result, Thrown};
 pub use heap::Ref;
-pub use hooks::{CallSite, Interpreter, Platform, Resumption, Routine};
+pub use hooks::{CallSite, ClassMemo, Interpreter, Platform, Resumption, Routine};
 pub use link::by_name::{KnownClass, KnownField, KnownMethod};
 pub use link::define::{Definition, Hidden};
 pub use link::dynamic::is_linked_by_library;

@@ -26,8 +26,17 @@ pub struct Hooks {
     pub interpreter: &'static dyn Interpreter,
     /// Provides natives.
     pub platform: &'static dyn Platform,
+    /// Spares work on classes that earlier runs have loaded.
+    pub memo: Option<&'static dyn crate::ClassMemo>,
     /// Watches the run.
     pub observer: Option<&'static dyn Observer>,
+}
+
+impl Hooks {
+    /// The part of the memo that has class files.
+    pub fn class_files(&self) -> Option<&'static dyn classloader::ClassFileCache> {
+        self.memo.map(|memo| memo as _)
+    }
 }
 
 /// What belongs to this process.

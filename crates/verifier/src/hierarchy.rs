@@ -48,7 +48,7 @@ pub(crate) trait Classes {
     fn has_superclass(&self, name: &[u8]) -> bool;
 
     /// Whether `class` is a superclass in which the member resolves to a protected one of another package.
-    fn is_foreign_protected(&self, class: &[u8], name: &[u8], descriptor: &[u8]) -> bool;
+    fn is_foreign_protected(&mut self, class: &[u8], name: &[u8], descriptor: &[u8]) -> bool;
 }
 
 /// Answers from a [`Hierarchy`], keeping the error of a failed load for the caller.
@@ -94,6 +94,11 @@ impl<'a, H: Hierarchy> Inquiry<'a, H> {
         successors(Some(class), |&class| self.hierarchy.superclass(class))
     }
 
+    /// The names of the superclasses of the class being verified.
+    pub fn superclass_names(&self) -> impl Iterator<Item = &[u8]> {
+        self.lineage(self.hierarchy.this_class()).skip(1).map(|class| self.hierarchy.name(class))
+    }
+
     fn superclass_named(&self, name: &[u8]) -> Option<H::Class> {
         self.lineage(self.hierarchy.this_class()).skip(1).find(|&class| self.hierarchy.name(class) == name)
     }
@@ -125,7 +130,7 @@ impl<H: Hierarchy> Classes for Inquiry<'_, H> {
         self.superclass_named(name).is_some()
     }
 
-    fn is_foreign_protected(&self, class: &[u8], name: &[u8], descriptor: &[u8]) -> bool {
+    fn is_foreign_protected(&mut self, class: &[u8], name: &[u8], descriptor: &[u8]) -> bool {
         let declaration = |holder| Some((holder, self.hierarchy.member_flags(holder, name, descriptor)?));
         self.superclass_named(class).and_then(|class| self.lineage(class).find_map(declaration)).is_some_and(
             |(holder, flags)| flags.contains(AccessFlags::PROTECTED) && !self.hierarchy.is_in_this_package(holder),

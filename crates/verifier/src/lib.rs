@@ -32,6 +32,7 @@ mod report;
 mod slot_kinds;
 mod subroutine;
 mod subtyping;
+mod transcript;
 mod types;
 mod verdict;
 
@@ -41,4 +42,5 @@ pub use liveness::{LiveLocal, Liveness};
 pub use offline::{OfflineClasses, Unloadable};
 pub use report::{FrameTypes, VerifyError};
 pub use slot_kinds::{FrameKinds, SlotKind, SlotKinds, slot_kinds};
+pub use transcript::{passes_again, verify_with_transcript};
 pub use verdict::{Failure, MethodTypes, method_types, verify};

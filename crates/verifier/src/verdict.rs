@@ -25,7 +25,7 @@ pub fn verify<H: Hierarchy>(class: &ClassFile, hierarchy: &mut H) -> Result<(), 
     verdict.map_err(|error| inquiry.load_error.map_or(Failure::Rejected(error), Failure::Load))
 }
 
-fn verify_class<'a>(class: &'a ClassFile<'a>, classes: &'a mut dyn Classes) -> Result<(), VerifyError> {
+pub(crate) fn verify_class<'a>(class: &'a ClassFile<'a>, classes: &'a mut dyn Classes) -> Result<(), VerifyError> {
     Flow::new(class, Some(classes), Driver::Checking)?.verify_methods(&class.methods)
 }
 

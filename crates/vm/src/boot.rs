@@ -5,10 +5,11 @@ use std::sync::atomic::Ordering::Release;
 use bridge::{crash, stack_text};
 use classloader::Jdk;
 use natives::signal;
-use runtime::{Interpreter, Known, Observer, Options, Thread, Thrown, vm};
+use runtime::{Hooks, Interpreter, Known, Observer, Options, Thread, Thrown, vm};
 
 use crate::cache::{self, Saved};
 use crate::initialization::{BootError, create_vm, initialize_library};
+use crate::platform::JdkPlatform;
 
 /// Creates the VM and initialises the JDK's library. The calling OS thread becomes the Java thread "main".
 pub fn boot(
@@ -18,10 +19,13 @@ pub fn boot(
     observer: Option<&'static dyn Observer>,
 ) -> Result<&'static Thread, BootError> {
     crash::install_handlers();
+    // At the end of a first run the memo is written before the recorder starts.
+    let memo = observer.is_none().then(|| cache::memo(&options)).flatten();
+    let hooks = Hooks { interpreter, platform: &JdkPlatform, memo, observer };
     // An observer must see each method from its first call.
     let restored = observer.is_none().then(|| cache::restore(&options, &jdk)).flatten();
     let saved = restored.as_ref().map(|&(saved, _)| saved);
-    let thread = create_vm(options, jdk, interpreter, observer, restored.map(|(saved, heap)| (saved.universe, heap)))?;
+    let thread = create_vm(options, jdk, hooks, restored.map(|(saved, heap)| (saved.universe, heap)))?;
     let start = || {
         signal::install(thread)?;
         match saved {

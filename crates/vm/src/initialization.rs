@@ -9,11 +9,7 @@ use std::fmt;
 use bridge::lifecycle;
 use classloader::Jdk;
 use heap::Heap;
-use runtime::{
-    Hooks, Interpreter, KnownMethod, Observer, Options, Result, Thread, Universe, Value, Vm, exceptions, loading, vm,
-};
-
-use crate::platform::JdkPlatform;
+use runtime::{Hooks, KnownMethod, Options, Result, Thread, Universe, Value, Vm, exceptions, loading, vm};
 
 pub(crate) static INIT_PHASE_1: KnownMethod = KnownMethod::new("java/lang/System", "initPhase1", "()V");
 static INIT_PHASE_2: KnownMethod = KnownMethod::new("java/lang/System", "initPhase2", "(ZZ)I");
@@ -43,15 +39,14 @@ impl std::error::Error for BootError {}
 pub(crate) fn create_vm(
     options: Options,
     jdk: Jdk,
-    interpreter: &'static dyn Interpreter,
-    observer: Option<&'static dyn Observer>,
+    hooks: Hooks,
     restored: Option<(&'static Universe, std::io::Result<Heap>)>,
 ) -> std::result::Result<&'static Thread, BootError> {
     let image = jdk.image().map_err(|error| BootError::Vm(error.to_string()))?;
     let (universe, heap) = restored.unwrap_or_else(|| (Universe::empty(), Heap::new(options.heap())));
     let heap =
         heap.map_err(|error| BootError::Vm(format!("Could not reserve enough space for object heap: {error}")))?;
-    Vm::create(options, jdk, image, heap, universe, Hooks { interpreter, platform: &JdkPlatform, observer });
+    Vm::create(options, jdk, image, heap, universe, hooks);
     let attachment = vm().threads.register(vm().options.stack_size, None);
     Ok(attachment.ok_or_else(|| BootError::Vm("Could not reserve the main thread's stack".into()))?.enter())
 }

@@ -27,7 +27,7 @@ impl<'f> Surroundings<'f> {
         let home_path = home.map(|path| ClassPath::new(path, 0));
         let find = move |name: &[u8]| {
             let name = mutf8::to_string_lossy(name);
-            let at_home = || Some(home_path.as_ref()?.find_class(&name).ok()??.bytes);
+            let at_home = || Some(home_path.as_ref()?.find_class(&name).ok()??.bytes.into_owned());
             finder.class_bytes(&name).map(Vec::from).or_else(at_home)
         };
         Self { finder, home: home.map(Path::to_owned), classes: OfflineClasses::new(Box::new(find)) }

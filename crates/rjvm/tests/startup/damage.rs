@@ -92,7 +92,8 @@ fn a_recorder_that_is_killed_while_it_writes_does_no_harm() {
         _ = fs::remove_dir_all(home.path("caches"));
         home.shell(&rjvm_path(), PROBE).run_ok();
         let recorder = recorder_of(&home);
-        while home.files("").is_empty() && File::open(home.path("caches/rjvm")).unwrap().try_lock().is_err() {
+        let has_begun = || !home.files("unfinished").is_empty() || !home.files(".snapshot").is_empty();
+        while !has_begun() && File::open(home.path("caches/rjvm")).unwrap().try_lock().is_err() {
             thread::sleep(Duration::from_micros(200));
         }
         recorder.into_iter().for_each(|recorder| _ = kill_process(recorder, Signal::KILL));

@@ -3,4 +3,5 @@
 mod contents;
 mod damage;
 mod fixture;
+mod memo;
 mod results;

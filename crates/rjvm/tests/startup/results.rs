@@ -47,9 +47,10 @@ fn compare_with_java(version: u32) {
         assert!(check(line), "{line} did not use {}", home.snapshot().display());
     }
     for line in DIFFERING {
-        assert!(check(line) || check(line), "{line} is never cached");
+        let runs = [(); 2].map(|()| check(line));
+        assert!(runs[1], "{line} is never cached");
     }
-    assert_eq!((home.files(".snapshot").len(), home.files(".refused").len()), (4, 0));
+    assert_eq!((home.files(".snapshot").len(), home.files(".refused").len()), (6, 0));
 }
 
 #[test]
@@ -84,6 +85,24 @@ fn a_program_that_disturbs_the_library_gets_the_results_of_java() {
             for _ in 0..2 {
                 assert_eq!(home.run(&line).stdout, expected, "JDK {}: {line}", jdk.version);
             }
+        }
+    }
+}
+
+#[test]
+fn module_options_give_the_results_of_java_with_their_own_snapshots() {
+    let home = Home::warm(Jdk::newest());
+    fs::write(home.path("Probe.java"), include_str!("Probe.java")).unwrap();
+    let lines = [
+        "$VM -m jdk.jartool/sun.tools.jar.Main --version",
+        "$VM --add-opens java.base/no.such=ALL-UNNAMED -m jdk.jartool/sun.tools.jar.Main --version 2>&1",
+        "$VM --add-modules no.such Probe || echo failed",
+        "$VM Probe.java | sed 's/memoryclassloader[0-9]*//'",
+    ];
+    for line in lines {
+        let expected = home.expected(line);
+        for _ in 0..2 {
+            assert_eq!(home.run(line).stdout, expected, "{line}");
         }
     }
 }
@@ -155,7 +174,7 @@ fn another_build_of_rjvm_has_its_own_snapshot() {
 }
 
 #[test]
-fn nothing_of_the_user_is_saved() {
+fn nothing_of_the_user_is_in_a_snapshot() {
     let home = Home::new(Jdk::newest());
     let line = "mkdir hidden-directory && cd hidden-directory && SECRET=hidden-variable TZ=Pacific/Niue \
         LD_LIBRARY_PATH=/hidden-library $VM -Dsecret=hidden-property -Duser.name=hidden-name Probe hidden-argument=1";

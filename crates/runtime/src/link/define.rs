@@ -152,11 +152,7 @@ impl Loader {
         // The JDK's image is trusted; `-Xbootclasspath/a` and `defineClass` bring a source.
         let is_trusted = definition.is_trusted || self.is_boot();
         let file = if !is_trusted || self.is_boot() && definition.source.is_some() && definition.hidden.is_none() {
-            let options = FormatOptions::for_release(vm().jdk.feature_version() as u16);
-            ClassFile::parse_checked(
-                borrowed,
-                &FormatOptions { preview_enabled: vm().options.enable_preview, ..options },
-            )
+            parse_checked(borrowed)
         } else {
             ClassFile::parse(borrowed)
         };
@@ -221,6 +217,18 @@ impl Loader {
         let is_hidden = definition.hidden.is_some();
         Ok(Outline { name, flags, loader: self, superclass, interfaces, file, bytes, is_hidden, is_trusted })
     }
+}
+
+fn parse_checked(bytes: &[u8]) -> classfile::Result<ClassFile<'_>> {
+    let memo = vm().hooks.memo;
+    if memo.is_some_and(|memo| memo.is_well_formed(bytes)) {
+        return ClassFile::parse(bytes);
+    }
+    let options = FormatOptions::for_release(vm().jdk.feature_version() as u16);
+    let file =
+        ClassFile::parse_checked(bytes, &FormatOptions { preview_enabled: vm().options.enable_preview, ..options })?;
+    memo.inspect(|memo| memo.note_well_formed(bytes));
+    Ok(file)
 }
 
 fn wrong_name(thread: &Thread, expected: &[u8], found: &[u8]) -> Thrown {

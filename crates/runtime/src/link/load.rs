@@ -1,7 +1,5 @@
 //! Finding a class by name (JVMS §5.3).
 
-use std::borrow::Cow;
-
 use classfile::{FieldType, mutf8, package_of};
 
 use super::throwing;
@@ -90,8 +88,7 @@ impl Loader {
         let (bytes, source) = match path.map_or(Ok(None), |path| path.find_class(&text)) {
             Ok(Some(found)) => (Ok(Some(found.bytes)), Some(found.entry)),
             Ok(None) => {
-                let in_image = module.and_then(|module| vm.image.class_in(module, &text));
-                (in_image.map(|found| vm.image.read(&found)).transpose(), None)
+                (module.map_or(Ok(None), |module| vm.image.read_class(module, &text, vm.hooks.class_files())), None)
             }
             Err(error) => (Err(error), None),
         };
@@ -100,7 +97,7 @@ impl Loader {
         let Some(bytes) = bytes.map_err(unreadable)? else { return Ok(None) };
         let source = source.as_ref().map(|entry| entry.url());
         let definition = Definition { name: Some(name), source, may_race: true, ..Definition::default() };
-        self.define(thread, Cow::Owned(bytes), definition).map(Some)
+        self.define(thread, bytes, definition).map(Some)
     }
 }
 

@@ -51,7 +51,20 @@ impl Hierarchy for LoadedHierarchy<'_> {
 impl Class {
     pub(super) fn verify(&'static self, thread: &Thread) -> Result<()> {
         let mut hierarchy = LoadedHierarchy { thread, verified: self };
-        verifier::verify(&self.file, &mut hierarchy).map_err(|failure| match failure {
+        // A hidden class's file has been given a name that no other has.
+        let verdict = match vm().hooks.memo.filter(|_| !self.is_hidden) {
+            None => verifier::verify(&self.file, &mut hierarchy),
+            Some(memo) => {
+                if let Some(transcript) = memo.transcript(self.file.bytes)
+                    && verifier::passes_again(&self.file, &mut hierarchy, transcript)?
+                {
+                    return Ok(());
+                }
+                let passed = verifier::verify_with_transcript(&self.file, &mut hierarchy);
+                passed.map(|transcript| memo.note_transcript(self.file.bytes, transcript))
+            }
+        };
+        verdict.map_err(|failure| match failure {
             Failure::Rejected(error) if vm().options.asks_not_to_verify => {
                 let refusal = "rjvm does not support running such a class with -noverify or -Xverify:none";
                 throwing::throw(thread, error.kind.java_class(), format_args!("{error}\n{refusal}"))

@@ -117,7 +117,7 @@ fn is_usual_run(thread: &Thread) -> Result<bool> {
 
 /// A class file, and where it was found.
 struct Read {
-    bytes: Vec<u8>,
+    bytes: Cow<'static, [u8]>,
     /// `None` for a class of a module.
     entry: Option<Arc<Entry>>,
     url: String,
@@ -127,7 +127,7 @@ struct Read {
 type Reading = std::result::Result<Option<Read>, ReadError>;
 
 fn read_from_class_path(class_path: &ClassPath, name: &[u8]) -> Reading {
-    let found = class_path.find_class(&mutf8::to_string_lossy(name))?;
+    let found = class_path.find_class_through(vm().hooks.class_files(), &mutf8::to_string_lossy(name))?;
     Ok(found.map(|Found { bytes, entry }| Read { bytes, url: entry.url().to_owned(), entry: Some(entry) }))
 }
 
@@ -135,12 +135,12 @@ fn read_from_module(thread: &Thread, module: &Module, name: &[u8], binary_name: 
     let Some(url) = module.details.lock().1.clone() else { return Ok(Ok(None)) };
     let name = mutf8::to_string_lossy(name);
     let bytes = if url.starts_with("jrt:") {
-        let found = module.name().and_then(|module| vm().image.class_in(module, &name));
-        found.map(|resource| vm().image.read(&resource)).transpose()
+        module.name().map_or(Ok(None), |module| vm().image.read_class(module, &name, vm().hooks.class_files()))
     } else {
         let path = class_paths::module_path(thread, object_of(thread, module.loader), binary_name, &url)?;
         let is_unsigned = |found: &Found| !found.entry.jar().is_some_and(Jar::is_signed);
-        path.find_class(&name).map(|found| found.filter(is_unsigned).map(|found| found.bytes))
+        path.find_class_through(vm().hooks.class_files(), &name)
+            .map(|found| found.filter(is_unsigned).map(|found| found.bytes))
     };
     Ok(bytes.map(|bytes| bytes.map(|bytes| Read { bytes, entry: None, url })))
 }
@@ -184,7 +184,7 @@ fn define(
             protection_domain: Some(domain),
             ..Definition::default()
         };
-        let class = loader.define(thread, Cow::Owned(bytes), definition)?;
+        let class = loader.define(thread, bytes, definition)?;
         if known_domain.is_none() {
             POST_DEFINE.call(thread, &[this.into(), class.mirror(thread)?.into(), domain.into()])?;
             DOMAINS.lock().entry(source).or_insert_with(|| Global::new(domain));

@@ -4,6 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
+use std::sync::OnceLock;
 
 use classloader::Jdk;
 use natives::processor_count;
@@ -37,6 +38,23 @@ const LATE_PROPERTIES: [&str; 12] = [
 
 /// Properties that shape the booted library, and are common enough to have a snapshot for each value.
 const SETTINGS: [&str; 3] = ["file.encoding", "user.country", "user.language"];
+
+/// The module options. With no module path they concern only the JDK's modules, and have a snapshot for each choice.
+const MODULE_SETTINGS: [&str; 9] = [
+    "jdk.module.main",
+    "jdk.module.addexports.",
+    "jdk.module.addmods.",
+    "jdk.module.addopens.",
+    "jdk.module.addreads.",
+    "jdk.module.enable.native.access.",
+    "jdk.module.illegal.native.access",
+    "jdk.module.limitmods",
+    "sun.java.launcher.mode",
+];
+
+pub(super) fn is_module_setting(property: &OsStr) -> bool {
+    property.to_str().is_some_and(|name| MODULE_SETTINGS.iter().any(|start| name.starts_with(start)))
+}
 
 /// How far a snapshot's VM has come.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -73,6 +91,7 @@ fn changes_boot(property: &str) -> bool {
     let starts_with_any = |prefixes: &[&str]| prefixes.iter().any(|prefix| property.starts_with(prefix));
     starts_with_any(&LIBRARY_PREFIXES)
         && !starts_with_any(&LATE_PROPERTIES)
+        && !is_module_setting(property.as_ref())
         && !SETTINGS.contains(&property)
         && !PERSONAL_PROPERTIES.contains(&property)
 }
@@ -96,16 +115,11 @@ impl Key {
             arguments.push(format!("preview={}", options.enable_preview).into());
             let given = |name: &&str| Some([name.as_ref(), options.property(name)?].join(OsStr::new("=")));
             arguments.extend(SETTINGS.iter().filter_map(given));
+            let modules = options.properties.iter().filter(|(name, _)| is_module_setting(name));
+            arguments.extend(modules.map(|(name, value)| [name.as_os_str(), value].join(OsStr::new("="))));
             environment = locale();
         }
-        let identity = |path: &Path| fs::metadata(path).ok().as_ref().map(file_identity);
-        let builds = (identity(EXECUTABLE.as_ref())?, identity(&jdk.image_path())?, jdk.version());
-        let half = |which: u8| {
-            let mut hasher = DefaultHasher::new();
-            (which, &builds, &arguments, &environment).hash(&mut hasher);
-            u128::from(hasher.finish())
-        };
-        Some(Self { digest: half(0) << 64 | half(1), arguments, environment })
+        Some(Self { digest: digest(jdk, (&arguments, &environment))?, arguments, environment })
     }
 
     /// The inverse of [`Self::arguments`].
@@ -122,6 +136,20 @@ impl Key {
         }
         Some((stage, options, jdk))
     }
+}
+
+/// A name for a file that depends on `details`, and on the builds of rjvm and of the JDK.
+pub(super) fn digest(jdk: &Jdk, details: impl Hash) -> Option<u128> {
+    // The files may be replaced while the process runs, so the first look at them counts.
+    static BUILDS: OnceLock<Option<(String, String)>> = OnceLock::new();
+    let identity = |path: &Path| fs::metadata(path).ok().as_ref().map(file_identity);
+    let builds = BUILDS.get_or_init(|| identity(EXECUTABLE.as_ref()).zip(identity(&jdk.image_path()))).as_ref()?;
+    let half = |which: u8| {
+        let mut hasher = DefaultHasher::new();
+        (which, builds, jdk.version(), &details).hash(&mut hasher);
+        u128::from(hasher.finish())
+    };
+    Some(half(0) << 64 | half(1))
 }
 
 /// The locales from which `libjava` will derive the language and the encodings.

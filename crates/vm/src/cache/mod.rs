@@ -9,8 +9,11 @@
 //! - the classes and the code of a [`rehearsal`] of everything else, none of it initialised.
 //!
 //! A run with options that change how the library boots gets a snapshot with only the last of these.
+//!
+//! What is learnt about the program's own classes is kept apart from that, in a [`mod@memo`].
 
 mod key;
+mod memo;
 mod process_state;
 mod recorder;
 mod rehearsal;
@@ -38,6 +41,12 @@ pub(crate) struct Saved {
     pub library: Option<Suspended>,
 }
 
+/// The memo for this run's program, unless the run is to use no cache.
+pub(crate) fn memo(options: &Options) -> Option<&'static dyn runtime::ClassMemo> {
+    Stage::furthest_for(options)?;
+    Some(memo::Memo::start(Store::of_user()?))
+}
+
 /// Maps the snapshot that suits this run, if there is one. Returns it with its heap.
 pub(crate) fn restore(options: &Options, jdk: &Jdk) -> Option<(&'static Saved, std::io::Result<heap::Heap>)> {
     let furthest = Stage::furthest_for(options)?;
@@ -47,10 +56,11 @@ pub(crate) fn restore(options: &Options, jdk: &Jdk) -> Option<(&'static Saved, s
         match store.look_up(&key) {
             Lookup::Found(snapshot) => return snapshot.map(options.heap()),
             Lookup::Refused => {}
+            // Until that one is there, the next best may do.
             Lookup::Missing => {
-                WANTED.get_or_init(|| (store, key));
-                bridge::exit::on_exit(|_| fill());
-                break;
+                if WANTED.set((store.clone(), key)).is_ok() {
+                    bridge::exit::on_exit(|_| fill());
+                }
             }
         }
     }

@@ -32,6 +32,8 @@ const DESCRIPTOR: &str = "java/io/FileDescriptor";
 const COLLECTIONS: &str = "java/util/ImmutableCollections";
 
 static GET_PROPERTY: KnownMethod = KnownMethod::new(SYSTEM, "getProperty", "(Ljava/lang/String;)Ljava/lang/String;");
+static CLEAR_PROPERTY: KnownMethod =
+    KnownMethod::new(SYSTEM, "clearProperty", "(Ljava/lang/String;)Ljava/lang/String;");
 static PROPERTIES: KnownField = KnownField::new(SYSTEM, "props");
 static INIT_LEVEL: KnownField = KnownField::new("jdk/internal/misc/VM", "initLevel");
 static APPLICATION_LOADER: KnownField = KnownField::new(CLASS_LOADERS, "APP_LOADER");
@@ -69,6 +71,8 @@ pub(crate) struct BootedLibrary<R> {
     waiting_threads: Vec<R>,
     /// A string for each of [`PERSONAL_PROPERTIES`].
     placeholders: Vec<R>,
+    /// The properties that the module system took away once it had read them.
+    consumed_properties: Vec<String>,
     /// The natives with which C code looked up the members that it uses.
     native_initializers: Vec<&'static Method>,
 }
@@ -80,9 +84,12 @@ pub(super) fn use_placeholders(options: &mut Options) {
     PERSONAL_PROPERTIES.iter().for_each(|name| options.set_property(name, PLACEHOLDER));
 }
 
+fn property(thread: &Thread, name: &str) -> Result<Option<Object>> {
+    GET_PROPERTY.call(thread, &[strings::new_string(thread, name)?.into()]).map(Value::object)
+}
+
 fn personal_properties(thread: &Thread) -> Result<Vec<Object>> {
-    let get = |name: &&str| GET_PROPERTY.call(thread, &[strings::new_string(thread, name)?.into()]).map(Value::object);
-    PERSONAL_PROPERTIES.iter().filter_map(|name| get(name).transpose()).collect()
+    PERSONAL_PROPERTIES.iter().filter_map(|name| property(thread, name).transpose()).collect()
 }
 
 fn copy_fields(thread: &Thread, from: Object, to: Object) {
@@ -113,6 +120,7 @@ impl<R> BootedLibrary<R> {
             main_thread: convert(&self.main_thread),
             waiting_threads: self.waiting_threads.iter().map(&convert).collect(),
             placeholders: self.placeholders.iter().map(&convert).collect(),
+            consumed_properties: self.consumed_properties.clone(),
             native_initializers: self.native_initializers.clone(),
         }
     }
@@ -125,7 +133,14 @@ impl BootedLibrary<Global> {
         if vm().jdk.has(Change::EarlyReferenceThreads) {
             waiting_threads.retain(|waiting| !waiting.object().class().name.starts_with(b"java/lang/ref/"));
         }
+        let mut consumed_properties = Vec::new();
+        for (name, _) in vm().options.properties.iter().filter(|(name, _)| super::key::is_module_setting(name)) {
+            if property(thread, &name.to_string_lossy())?.is_none() {
+                consumed_properties.push(name.to_string_lossy().into_owned());
+            }
+        }
         Ok(Self {
+            consumed_properties,
             main_thread: Global::new(thread.carrier_object().expect("the library has booted")),
             waiting_threads,
             placeholders: personal_properties(thread)?.into_iter().map(Global::new).collect(),
@@ -203,7 +218,14 @@ impl BootedLibrary<Object> {
             .iter()
             .zip(&self.placeholders)
             .for_each(|(&value, &placeholder)| copy_fields(thread, value, placeholder));
-        let path = GET_PROPERTY.call(thread, &[strings::new_string(thread, "java.class.path")?.into()])?;
+        for name in &self.consumed_properties {
+            CLEAR_PROPERTY.call(thread, &[strings::new_string(thread, name)?.into()])?;
+        }
+        // An empty class path is the working directory, unless the program is a module.
+        let is_module = vm().options.property("jdk.module.main").is_some();
+        let path = property(thread, "java.class.path")?
+            .filter(|path| !is_module || path.with_units(|units| units.len() > 0))
+            .into();
         let class = loading::boot_class(thread, "jdk/internal/loader/URLClassPath")?;
         let path = allocate::construct(thread, class, "(Ljava/lang/String;Z)V", &[path, false.into()])?;
         CLASS_PATH.write(thread, application_loader(thread)?, path)?;

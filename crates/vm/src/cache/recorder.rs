@@ -12,6 +12,7 @@ use classloader::Jdk;
 use heap::CollectionKind;
 use os::process::EXECUTABLE;
 use os::signal::{self, Action, Signal};
+use os::terminal::StandardStream;
 use runtime::{Interpreter, KnownMethod, Method, Options, Thread, Thrown, collector, vm};
 
 use super::key::{Key, Stage};
@@ -72,7 +73,8 @@ fn record(stage: Stage, mut options: Options, jdk: Jdk, interpreter: &'static dy
     bridge::lifecycle::defer_starts();
     options.optimizes_in_background = false;
     heap::capture(true);
-    let thread = initialization::create_vm(options, jdk, interpreter, None, None).ok()?;
+    let hooks = runtime::Hooks { interpreter, platform: &crate::platform::JdkPlatform, memo: None, observer: None };
+    let thread = initialization::create_vm(options, jdk, hooks, None).ok()?;
     let saved = prepare(thread, stage);
     heap::capture(false);
     os::files::enter_standard_input().ok()?;
@@ -85,10 +87,22 @@ fn record(stage: Stage, mut options: Options, jdk: Jdk, interpreter: &'static dy
     stored.ok()
 }
 
+/// Boots the library. What the module system has to say about its options, a run from the snapshot would not repeat.
+fn boot_quietly(thread: &Thread) -> Result<(), Refusal> {
+    let failed = |error: io::Error| Refusal::Because(error.to_string());
+    let printed = os::files::in_memory().map_err(failed)?;
+    let streams = [StandardStream::Output, StandardStream::Error];
+    streams.into_iter().try_for_each(|stream| stream.redirect(&printed)).map_err(failed)?;
+    if !initialization::initialize_library(thread)? || printed.metadata().map_err(failed)?.len() > 0 {
+        return Err(Refusal::Because("the library complains of its options".into()));
+    }
+    Ok(())
+}
+
 /// Brings the VM to the state that is saved.
 fn prepare(thread: &'static Thread, stage: Stage) -> Result<&'static Saved, Refusal> {
     runtime::Known::load(thread)?;
-    let boot = || thread.scope(|| initialization::initialize_library(thread).and_then(|_| BootedLibrary::new(thread)));
+    let boot = || thread.scope(|| boot_quietly(thread).and_then(|()| Ok(BootedLibrary::new(thread)?)));
     let library = (stage == Stage::Booted).then(boot).transpose()?;
     let rehearse = |method| {
         Rehearsal::start(thread, || {

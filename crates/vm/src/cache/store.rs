@@ -1,4 +1,4 @@
-//! The directory of snapshots, and why a file in it can be trusted.
+//! The directory of snapshots and memos, and why a file in it can be trusted.
 //!
 //! A snapshot is code, so only a file that nobody but the user can have written is used. It appears under its name
 //! whole or not at all. Its checksum is compared once; a link beside it then notes the time of its last change,
@@ -15,8 +15,9 @@ use os::files::{self, is_the_users};
 use super::key::Key;
 use super::snapshot::Snapshot;
 
-/// The oldest snapshots are deleted to keep the directory below this size.
-const CAPACITY: u64 = 256 << 20;
+/// The oldest snapshots and the oldest memos are deleted to keep each kind below its size.
+const SNAPSHOT_CAPACITY: u64 = 256 << 20;
+const MEMO_CAPACITY: u64 = 128 << 20;
 
 /// Nothing is recorded on a disk with less room than this.
 const ROOM_TO_RECORD: u64 = 64 << 20;
@@ -25,11 +26,13 @@ const ROOM_TO_RECORD: u64 = 64 << 20;
 const REFUSAL_LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
 
 const SNAPSHOT: &str = "snapshot";
+const MEMO: &str = "memo";
 const CHECKED: &str = "checked";
 const REFUSED: &str = "refused";
 const UNFINISHED: &str = "unfinished";
 
 /// The directory.
+#[derive(Clone)]
 pub(super) struct Store(PathBuf);
 
 /// What a [`Store`] has for a key.
@@ -45,6 +48,13 @@ pub(super) enum Lookup {
 pub(super) fn file_identity(metadata: &Metadata) -> String {
     let (changed, modified) = ((metadata.ctime(), metadata.ctime_nsec()), metadata.mtime());
     format!("{}-{}-{modified}-{}.{}", metadata.ino(), metadata.len(), changed.0, changed.1)
+}
+
+/// Opens a file that only the user can have written.
+fn open_private(path: &Path) -> Option<(File, Metadata)> {
+    let file = files::open_plain(path).ok()?;
+    let metadata = file.metadata().ok()?;
+    (metadata.is_file() && is_the_users(&metadata) && metadata.mode() & 0o022 == 0).then_some((file, metadata))
 }
 
 /// Whether the file system's clock has ticked since the last change, so that another one would show.
@@ -81,9 +91,7 @@ impl Store {
     }
 
     fn open(&self, key: &Key) -> Option<Snapshot> {
-        let file = files::open_plain(&self.path(key, SNAPSHOT)).ok()?;
-        let is_private = |metadata: &Metadata| is_the_users(metadata) && metadata.mode() & 0o022 == 0;
-        let metadata = file.metadata().ok().filter(|metadata| metadata.is_file() && is_private(metadata))?;
+        let (file, metadata) = open_private(&self.path(key, SNAPSHOT))?;
         let snapshot = Snapshot::open(file, metadata.len(), key.digest)?;
         let (link, identity) = (self.path(key, CHECKED), file_identity(&metadata));
         if fs::read_link(&link).is_ok_and(|checked| checked == Path::new(&identity)) {
@@ -100,8 +108,46 @@ impl Store {
         Some(snapshot)
     }
 
-    /// Creates the directory, and takes the right to write it, which lasts while the result is open in any process.
+    fn memo_path(&self, name: u128) -> PathBuf {
+        self.0.join(format!("{name:032x}.{MEMO}"))
+    }
+
+    /// A memo that nobody else can read, since it has a secret key, and the time since it was written.
+    pub fn open_memo(&self, name: u128) -> Option<(File, Duration)> {
+        let (file, metadata) =
+            open_private(&self.memo_path(name)).filter(|(_, metadata)| metadata.mode() & 0o077 == 0)?;
+        Some((file, metadata.modified().ok()?.elapsed().unwrap_or_default()))
+    }
+
+    /// Adds or replaces the memo that `write` writes. Of runs that do so at once, the last wins.
+    pub fn insert_memo(&self, name: u128, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+        self.create()?;
+        let unfinished = self.0.join(format!("{UNFINISHED}-{}.{MEMO}", std::process::id()));
+        self.publish(&unfinished, &self.memo_path(name), write)
+    }
+
+    /// Has a file appear whole, or not at all.
+    fn publish(
+        &self,
+        unfinished: &Path,
+        path: &Path,
+        write: impl FnOnce(&mut File) -> io::Result<()>,
+    ) -> io::Result<()> {
+        _ = fs::remove_file(unfinished);
+        let mut file = OpenOptions::new().write(true).create_new(true).mode(0o600).open(unfinished)?;
+        let written = write(&mut file).and_then(|()| self.make_room());
+        written.and_then(|()| fs::rename(unfinished, path)).inspect_err(|_| _ = fs::remove_file(unfinished))
+    }
+
+    /// Creates the directory, and takes the right to record in it, which lasts while the result is open in any process.
     pub fn lock(&self) -> io::Result<File> {
+        let directory = self.create()?;
+        directory.try_lock()?;
+        Ok(directory)
+    }
+
+    /// Creates and opens the directory, if it is the user's to write and has room.
+    fn create(&self) -> io::Result<File> {
         // Under `sudo` the home may be another user's, who could not delete what is made there.
         if !self.0.ancestors().find_map(|path| fs::metadata(path).ok()).as_ref().is_some_and(is_the_users) {
             return Err(io::ErrorKind::PermissionDenied.into());
@@ -112,19 +158,14 @@ impl Store {
         if files::free_space(&directory)? < ROOM_TO_RECORD {
             return Err(io::ErrorKind::StorageFull.into());
         }
-        directory.try_lock()?;
         Ok(directory)
     }
 
     /// Adds the snapshot that `write` writes. The caller has the lock.
     pub fn insert(&self, key: &Key, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
-        let unfinished = self.0.join(UNFINISHED);
-        _ = fs::remove_file(&unfinished);
-        let mut file = OpenOptions::new().write(true).create_new(true).mode(0o600).open(&unfinished)?;
         // Without the sync, a power cut could change the contents after they have been checked.
-        let written = write(&mut file).and_then(|()| file.sync_data()).and_then(|()| self.make_room());
-        written.and_then(|()| fs::rename(&unfinished, self.path(key, SNAPSHOT))).inspect_err(|_| {
-            _ = fs::remove_file(&unfinished);
+        self.publish(&self.0.join(UNFINISHED), &self.path(key, SNAPSHOT), |file| {
+            write(file).and_then(|()| file.sync_data())
         })
     }
 
@@ -142,10 +183,12 @@ impl Store {
         let mut files: Vec<_> = fs::read_dir(&self.0)?.flatten().filter_map(described).collect();
         files
             .sort_by_key(|(metadata, path)| (!path.ends_with(UNFINISHED), std::cmp::Reverse(metadata.modified().ok())));
-        let mut total = 0;
+        let (mut snapshots, mut memos) = ((0, SNAPSHOT_CAPACITY), (0, MEMO_CAPACITY));
         for (metadata, path) in files {
-            total += metadata.len().max(metadata.blksize());
-            if total > CAPACITY {
+            let (total, capacity) =
+                if path.extension().is_some_and(|it| it == MEMO) { &mut memos } else { &mut snapshots };
+            *total += metadata.len().max(metadata.blksize());
+            if total > capacity {
                 _ = fs::remove_file(path);
             }
         }
