@@ -64,7 +64,8 @@ impl Record {
     }
 }
 
-fn prefix_of(key: &Digest) -> u64 {
+/// What the index has of a key.
+pub(super) fn prefix_of(key: &Digest) -> u64 {
     u128::from_ne_bytes(*key) as u64
 }
 

@@ -14,6 +14,7 @@
 mod digest;
 mod file;
 
+use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::OnceLock;
@@ -23,7 +24,7 @@ use std::time::Duration;
 
 use classloader::{ClassFileCache, Origin};
 use digest::Digest;
-use file::{MemoFile, Record};
+use file::{MemoFile, Record, prefix_of};
 use parking_lot::Mutex;
 use runtime::{ClassMemo, Map, vm};
 
@@ -139,10 +140,12 @@ impl Memo {
 impl Run {
     /// What this run used comes first, so that the next one finds it on few pages.
     fn records_to_keep(&self, file: &MemoFile) -> Vec<Record> {
+        // A record with a damaged key must go too, or the index would lead to it and not to its replacement.
+        let added: HashSet<_> = self.positions.keys().map(prefix_of).collect();
         let earlier = |were_used: bool| {
             let positions = (0..file.count()).filter(|&position| self.used[position] == were_used);
             let records = positions.filter_map(|position| file.record_at(position));
-            let mut records: Vec<_> = records.filter(|record| !self.positions.contains_key(&record.key)).collect();
+            let mut records: Vec<_> = records.filter(|record| !added.contains(&prefix_of(&record.key))).collect();
             records.sort_by_key(|record| record.value.as_ptr());
             records
                 .into_iter()
