@@ -6,7 +6,7 @@
 //! - `checking` makes one pass, and at each jump compares the frame with the one that the class file declares.
 //! - `inference` merges the frames that arrive and repeats until nothing changes. It also knows subroutines.
 //!
-//! [`verify`] picks the driver by the class's version. [`slot_kinds`] runs inference without asking about any
+//! [`verify`] picks the driver by the class's version. [`slot_kinds()`] runs inference without asking about any
 //! class, which leaves just what a tracer needs: what kind of value is in each slot. [`Liveness`] runs the other way,
 //! and tells the collector and the optimiser which locals will be read again.
 //!

@@ -115,7 +115,7 @@ fn read_unavoidable_properties(thread: &Thread) -> Result<()> {
 }
 
 impl<R> BootedLibrary<R> {
-    fn map<S>(&self, convert: impl Fn(&R) -> S) -> BootedLibrary<S> {
+    pub(super) fn map<S>(&self, convert: impl Fn(&R) -> S) -> BootedLibrary<S> {
         BootedLibrary {
             main_thread: convert(&self.main_thread),
             waiting_threads: self.waiting_threads.iter().map(&convert).collect(),
@@ -232,17 +232,13 @@ impl BootedLibrary<Object> {
         INIT_LEVEL.write(thread, INIT_LEVEL.statics(thread)?, 2)?;
         initialization::INIT_PHASE_3.call(thread, &[]).map(drop)
     }
-}
 
-impl Suspended {
-    /// Makes the library this process's, with `thread` as its main thread. No collection has run since it was mapped.
-    pub(crate) fn resume(&self, thread: &Thread) -> Result<()> {
-        // SAFETY: the references were saved with the heap that has just been mapped, and nothing has collected since.
-        let library = self.map(|&object| unsafe { thread.handle(object) }.expect("no saved object is null"));
+    /// Makes the library this process's, with `thread` as its main thread.
+    pub(super) fn take_over(&self, thread: &Thread) -> Result<()> {
         jni::load_libjava(thread)?;
-        lifecycle::resume_main_thread(thread, library.main_thread)?;
-        library.restart(thread)?;
-        library.waiting_threads.iter().try_for_each(|&waiting| lifecycle::start(thread, waiting))
+        lifecycle::resume_main_thread(thread, self.main_thread)?;
+        self.restart(thread)?;
+        self.waiting_threads.iter().try_for_each(|&waiting| lifecycle::start(thread, waiting))
     }
 }
 

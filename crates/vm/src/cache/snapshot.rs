@@ -11,6 +11,7 @@ use os::memory::{Region, page_size};
 use runtime::{Method, Thread, vm};
 
 use super::Saved;
+use super::process_state::Suspended;
 
 /// Reads of metadata are so scattered that nearly all of it would become resident, unless it is mapped in stripes.
 /// This size costs a run nearly 2 ms and saves it 4.5 MB. 16 KiB would cost 1 ms more to save another 1 MB.
@@ -97,5 +98,13 @@ impl Snapshot {
             metaspace::adopt(metadata);
             Some((&*(self.saved as *const Saved), Heap::adopt(options, objects, self.heap_bytes)))
         }
+    }
+}
+
+impl Suspended {
+    /// Continues the library on `thread`. No collection has run since [`Snapshot::map`].
+    pub(crate) fn resume(&self, thread: &Thread) -> runtime::Result<()> {
+        // SAFETY: the references were saved with the heap that has just been mapped, and nothing has collected since.
+        self.map(|&object| unsafe { thread.handle(object) }.expect("no saved object is null")).take_over(thread)
     }
 }
