@@ -26,17 +26,6 @@ public class MetaspaceLimit {
         }
         System.out.println("dropped classes fit");
 
-        MethodHandles.lookup().defineClass(file);
-        int refused = 0;
-        for (int i = 0; i < TIMES; i++) {
-            try {
-                MethodHandles.lookup().defineClass(file);
-            } catch (LinkageError expected) {
-                refused++;
-            }
-        }
-        System.out.println(refused);
-
         List<Class<?>> kept = new ArrayList<>();
         try {
             while (kept.size() < 10 * TIMES) {
@@ -47,5 +36,17 @@ public class MetaspaceLimit {
             System.out.println(expected.getMessage().toLowerCase().endsWith("space"));
         }
         System.out.println(new BytesLoader("after").define(name, file).getName());
+
+        // This comes last, because HotSpot 17 and 21 leave the room that it takes with this loader.
+        MethodHandles.lookup().defineClass(file);
+        int refused = 0;
+        for (int i = 0; i < TIMES; i++) {
+            try {
+                MethodHandles.lookup().defineClass(file);
+            } catch (LinkageError expected) {
+                refused++;
+            }
+        }
+        System.out.println(refused);
     }
 }
