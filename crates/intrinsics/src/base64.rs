@@ -90,6 +90,8 @@ fn decoded_length_of_mime(thread: &Thread, this: Object, text: Array<u8>, from: 
 const STANDARD: [u8; 2] = *b"+/";
 const URL_SAFE: [u8; 2] = *b"-_";
 
+/// Its callers become vector instructions only if it is inlined early.
+#[inline(always)]
 fn is_digit(byte: u8, [plus, slash]: [u8; 2]) -> bool {
     ((byte | 0x20).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10) | (byte == plus) | (byte == slash)
 }
