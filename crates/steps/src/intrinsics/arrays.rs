@@ -4,7 +4,7 @@ use classfile::ElementType;
 use heap::Ref;
 use runtime::Thread;
 
-use super::{change_range, elements, range};
+use super::{changeable_range, elements, range};
 use crate::machine::memory::{Live, place};
 
 intrinsics! { ARRAYS:
@@ -65,16 +65,16 @@ pub(super) fn polynomial_hash<T: Copy + Into<i32>>(start: i32, elements: &[T]) -
 }
 
 #[inline(always)]
-fn fill<T: Copy>(array: Ref, value: T) -> Option<()> {
+fn fill<T: Copy + 'static>(array: Ref, value: T) -> Option<()> {
     fill_range(array, 0, Live::new(array)?.length() as i32, value)
 }
 
 #[inline(always)]
-fn fill_range<T: Copy>(array: Ref, start: i32, length: i32, value: T) -> Option<()> {
-    change_range(array, start, length, Ref::NULL, |range| {
-        range.fill(value);
-        Some(())
-    })
+fn fill_range<T: Copy + 'static>(array: Ref, start: i32, length: i32, value: T) -> Option<()> {
+    for element in changeable_range(array, start, length, Ref::NULL)? {
+        element.set(value);
+    }
+    Some(())
 }
 
 /// A new array of `length` that starts with the elements of `array` from `from` on, if the allocation buffer has room.

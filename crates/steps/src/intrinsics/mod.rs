@@ -4,6 +4,8 @@
 //! An intrinsic does the usual case only. Where it declines, before it has changed anything, the real method runs, so
 //! every exception and its stack trace come from the library's own code.
 
+use std::cell::Cell;
+
 use heap::Ref;
 use runtime::{Method, vm};
 
@@ -266,15 +268,8 @@ fn range<T>(array: Ref, start: i32, length: i32) -> Option<&'static [T]> {
     elements(array)?.get(start as u32 as usize..)?.get(..length as u32 as usize)
 }
 
-/// Lets `work` change so many elements of `array` from `start` on, while it reads no array but `source`.
+/// [`range`] for elements that are to be changed, while `source` is the only array that is read.
 #[inline(always)]
-fn change_range<T, R>(
-    array: Ref,
-    start: i32,
-    length: i32,
-    source: Ref,
-    work: impl FnOnce(&mut [T]) -> Option<R>,
-) -> Option<R> {
-    Live::new(array)?
-        .change_elements(source, |all| work(all.get_mut(start as u32 as usize..)?.get_mut(..length as u32 as usize)?))
+fn changeable_range<T>(array: Ref, start: i32, length: i32, source: Ref) -> Option<&'static [Cell<T>]> {
+    Live::new(array)?.changeable_elements(source)?.get(start as u32 as usize..)?.get(..length as u32 as usize)
 }

@@ -1,9 +1,11 @@
 //! Strings and their builders. Most of these handle Latin-1 contents only.
 
+use std::cell::Cell;
+
 use heap::Ref;
 
 use super::arrays::polynomial_hash;
-use super::{change_range, elements, field, range, set_field};
+use super::{changeable_range, elements, field, range, set_field};
 use crate::machine::memory::{Byte, Live, Reference, Word};
 
 const STRING: &str = "java/lang/String";
@@ -20,6 +22,15 @@ fn latin1(text: Ref, value: u8, coder: u8) -> Option<&'static [u8]> {
     elements(latin1_array(text, value, coder)?)
 }
 
+/// Most strings that are compared are short, and a call of the C library's function would cost more than the comparison.
+#[inline(always)]
+fn are_equal(one: &[u8], other: &[u8]) -> bool {
+    let ((words, rest), (other_words, other_rest)) = (one.as_chunks::<8>(), other.as_chunks::<8>());
+    one.len() == other.len()
+        && words.iter().zip(other_words).all(|(a, b)| a == b)
+        && rest.iter().zip(other_rest).all(|(a, b)| a == b)
+}
+
 #[inline(always)]
 fn ascii(unit: i32) -> Option<u8> {
     u8::try_from(unit).ok().filter(u8::is_ascii)
@@ -27,9 +38,9 @@ fn ascii(unit: i32) -> Option<u8> {
 
 /// Copies code units to bytes if all of them are below `limit`, a power of two, and says how many they are.
 #[inline(always)]
-fn narrow(source: &[u16], target: &mut [u8], limit: u16) -> Option<i32> {
+fn narrow(source: &[u16], target: &[Cell<u8>], limit: u16) -> Option<i32> {
     (source.iter().fold(0, |all, unit| all | unit) < limit).then(|| {
-        target.iter_mut().zip(source).for_each(|(byte, unit)| *byte = *unit as u8);
+        target.iter().zip(source).for_each(|(byte, &unit)| byte.set(unit as u8));
         source.len() as i32
     })
 }
@@ -57,7 +68,8 @@ intrinsics! { STRINGS:
                 return Some(this == other);
             }
             let contents = |string| Some((field::<Byte>(string, coder)?, elements::<u8>(field::<Reference>(string, value)?)?));
-            Some(contents(this)? == contents(other)?)
+            let ((coder, bytes), (other_coder, other_bytes)) = (contents(this)?, contents(other)?);
+            Some(coder == other_coder && are_equal(bytes, other_bytes))
         }
         "hashCode()I" => try Pure StringHash[value: STRING."value", coder: STRING."coder", hash: STRING."hash", is_zero: STRING."hashIsZero"](this: Ref) {
             let mut known = field::<Word>(this, hash)?;
@@ -117,10 +129,11 @@ intrinsics! { STRINGS:
             Some(position_or_minus_one(found.map(|at| at + from as usize)))
         }
         "inflate([BI[CII)V" => try WritesArrays Inflate(source: Ref, from: i32, target: Ref, to: i32, length: i32) {
-            change_range(target, to, length, source, |units: &mut [u16]| {
-                units.iter_mut().zip(range::<u8>(source, from, length)?).for_each(|(unit, byte)| *unit = (*byte).into());
-                Some(())
-            })
+            let (bytes, units) = (range::<u8>(source, from, length)?, changeable_range::<u16>(target, to, length, source)?);
+            for (unit, &byte) in units.iter().zip(bytes) {
+                unit.set(byte.into());
+            }
+            Some(())
         }
     }
     "java/lang/StringUTF16" {
@@ -128,18 +141,20 @@ intrinsics! { STRINGS:
             elements::<u8>(bytes)?.as_chunks().0.get(index as u32 as usize).map(|&pair| i32::from(u16::from_ne_bytes(pair)))
         }
         "putChar([BII)V" => try WritesArrays PutUnit(bytes: Ref, index: i32, unit: i32) {
-            Live::new(bytes)?.change_elements(Ref::NULL, |all: &mut [u8]| {
-                all.as_chunks_mut().0.get_mut(index as u32 as usize).map(|pair| *pair = (unit as u16).to_ne_bytes())
-            })
+            let [first, second] = changeable_range::<u8>(bytes, index.checked_mul(2)?, 2, Ref::NULL)? else { return None };
+            let halves = (unit as u16).to_ne_bytes();
+            first.set(halves[0]);
+            second.set(halves[1]);
+            Some(())
         }
         // What it gives for a character beyond Latin-1 differs between JDKs.
         "compress([CI[BII)I" => try WritesArrays Compress(source: Ref, from: i32, target: Ref, to: i32, length: i32) {
-            change_range(target, to, length, source, |bytes| narrow(range(source, from, length)?, bytes, 0x100))
+            narrow(range(source, from, length)?, changeable_range(target, to, length, source)?, 0x100)
         }
     }
     "java/lang/StringCoding" {
         "implEncodeAsciiArray([CI[BII)I" => try WritesArrays EncodeAscii(source: Ref, from: i32, target: Ref, to: i32, length: i32) {
-            change_range(target, to, length, source, |bytes| narrow(range(source, from, length)?, bytes, 0x80))
+            narrow(range(source, from, length)?, changeable_range(target, to, length, source)?, 0x80)
         }
         "hasNegatives([BII)Z" => try Reads HasNegatives(bytes: Ref, from: i32, length: i32) { Some(!range::<u8>(bytes, from, length)?.is_ascii()) }
         "countPositives([BII)I" => try Reads CountPositives(bytes: Ref, from: i32, length: i32) {
@@ -152,15 +167,13 @@ intrinsics! { STRINGS:
                 text_coder: STRING."coder"](this: Ref, text: Ref) {
                 let (used, source) = (field::<Word>(this, count)?, latin1_array(text, text_value, text_coder)?);
                 let length = Live::new(source)?.length() as i32;
-                change_range(latin1_array(this, value, coder)?, used, length, source, |room: &mut [u8]| {
-                    elements(source).map(|text| room.copy_from_slice(text))
-                })?;
+                Live::new(source)?.copy_elements(0, Live::new(latin1_array(this, value, coder)?)?, used, length)?;
                 set_field::<Word>(this, count, used + length).map(|()| this)
             }
         "append(C)Ljava/lang/StringBuilder;"
             => try Writes AppendChar[value: BUILDER."value", coder: BUILDER."coder", count: BUILDER."count"](this: Ref, unit: i32) {
                 let (used, byte) = (field::<Word>(this, count)?, u8::try_from(unit).ok()?);
-                change_range(latin1_array(this, value, coder)?, used, 1, Ref::NULL, |room| room.first_mut().map(|it| *it = byte))?;
+                changeable_range(latin1_array(this, value, coder)?, used, 1, Ref::NULL)?.first()?.set(byte);
                 set_field::<Word>(this, count, used + 1).map(|()| this)
             }
     }

@@ -92,14 +92,10 @@ impl Live {
         unsafe { std::slice::from_raw_parts(self.0.pointer(ARRAY_ELEMENTS_OFFSET), self.length() as usize) }
     }
 
-    /// Lets `work` change the elements, while `other` is the only array that it reads. `None` if that is this one.
+    /// The elements, to be changed while `source` is the only array that is read. `None` if that is this one.
     #[inline(always)]
-    pub(crate) fn change_elements<T, R>(self, other: Ref, work: impl FnOnce(&mut [T]) -> Option<R>) -> Option<R> {
-        if self.0 == other {
-            return None;
-        }
-        // SAFETY: the array has that many elements of that type, and no other slice of them is in use.
-        work(unsafe { std::slice::from_raw_parts_mut(self.0.pointer(ARRAY_ELEMENTS_OFFSET), self.length() as usize) })
+    pub(crate) fn changeable_elements<T>(self, source: Ref) -> Option<&'static [std::cell::Cell<T>]> {
+        (self.0 != source).then(|| self.elements())
     }
 
     /// `System.arraycopy`, where no element needs a check.

@@ -295,6 +295,16 @@ impl Machine<'_> {
         unsafe { self.fp.get(slot.0) }
     }
 
+    /// Reads a slot, and only its lower half for a value of 32 bits.
+    #[inline(always)]
+    pub(crate) fn read<T: Scalar>(self, slot: Slot) -> T {
+        if size_of::<T>() == size_of::<u64>() {
+            return T::from_bits(self.get(slot));
+        }
+        // SAFETY: the slot is inside the frame, and the processor is little-endian.
+        T::from_bits(unsafe { (self.fp.above(slot.0).address() as *const u32).read() }.into())
+    }
+
     #[inline(always)]
     pub(crate) fn set(self, slot: Slot, bits: u64) {
         // SAFETY: the slot is inside the frame.

@@ -26,7 +26,7 @@ pub(crate) struct Wide(u64);
 impl Source for Slot {
     #[inline(always)]
     fn read<T: Scalar>(&self, machine: Machine) -> T {
-        T::from_bits(machine.get(*self))
+        machine.read(*self)
     }
 }
 
