@@ -151,7 +151,7 @@ fn string_from_utf8(
 }
 
 fn string_to_utf8(thread: &Thread, coder: i8, value: Array<u8>) -> Outcome<Array<u8>> {
-    require(value.len() <= LONGEST && !(coder == LATIN1 && is_short_ascii(value)))?;
+    require(value.len() <= LONGEST)?;
     if coder == LATIN1 && is_ascii(thread, value) {
         return copy_of(thread, value);
     }

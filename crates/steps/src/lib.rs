@@ -26,9 +26,9 @@ mod step;
 
 pub use assembler::Assembler;
 pub use declare::{Operands, Runnable};
-#[cfg(feature = "count-runs")]
-pub use fusion::counting::write_counts;
 pub use instructions::*;
+#[cfg(feature = "count-runs")]
+pub use machine::counting::write_counts;
 pub use machine::exit::{Exit, Trap};
 pub use machine::operands::{ClassRef, Input, Inputs, Label, ObjectIndex, Offset, Output, Rooted, Slot, Value};
 pub use machine::{Form, halt, make_exit, quicken, run, set_accumulators};

@@ -4,8 +4,6 @@
 //! the first step. The other steps stay as they are, so a jump into the middle of a run, or an exit from it, needs no
 //! care. Which runs have a handler is decided by counting on real programs: see `scripts/fuse`.
 
-#[cfg(feature = "count-runs")]
-pub(crate) mod counting;
 #[cfg(tail_calls)]
 mod runs;
 

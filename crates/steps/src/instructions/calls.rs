@@ -8,8 +8,7 @@ use heap::Ref;
 use runtime::{Dispatch, Ip, Method};
 
 use super::control::As;
-use crate::intrinsics::field_offsets;
-use crate::machine::memory::{self, Live, Storage};
+use crate::machine::memory::{self, Live, Storage, field_offsets};
 use crate::machine::operands::Word;
 use crate::machine::places::{Acc, Imm, Keep, Many, Slots, Source};
 use crate::machine::scalar::Scalar;

@@ -4,7 +4,7 @@ use classfile::ElementType;
 use heap::Ref;
 use runtime::Thread;
 
-use super::{changeable_range, elements, range};
+use super::{changeable_range, elements, range, short};
 use crate::machine::memory::{Live, place};
 
 intrinsics! { ARRAYS:
@@ -50,8 +50,8 @@ intrinsics! { ARRAYS:
             => try Allocates CopyOf(array: Ref, length: i32) on thread { copy_of(thread, array, 0, length) }
         "copyOfRange([BII)[B" | "copyOfRange([CII)[C" | "copyOfRange([III)[I" | "copyOfRange([Ljava/lang/Object;II)[Ljava/lang/Object;"
             => try Allocates CopyOfRange(array: Ref, from: i32, to: i32) on thread { copy_of(thread, array, from, to.checked_sub(from)?) }
-        "hashCode([B)I" => try Reads HashBytes(array: Ref) { Some(polynomial_hash::<i8>(1, elements(array)?)) }
-        "hashCode([I)I" => try Reads HashInts(array: Ref) { Some(polynomial_hash::<i32>(1, elements(array)?)) }
+        "hashCode([B)I" => try Reads HashBytes(array: Ref) { Some(polynomial_hash::<i8>(1, short(elements(array)?)?)) }
+        "hashCode([I)I" => try Reads HashInts(array: Ref) { Some(polynomial_hash::<i32>(1, short(elements(array)?)?)) }
         "equals([B[B)Z" => try Reads EqualBytes(a: Ref, b: Ref) { Some(elements::<u8>(a)? == elements::<u8>(b)?) }
         "equals([C[C)Z" => try Reads EqualChars(a: Ref, b: Ref) { Some(elements::<u16>(a)? == elements::<u16>(b)?) }
         "equals([I[I)Z" => try Reads EqualInts(a: Ref, b: Ref) { Some(elements::<i32>(a)? == elements::<i32>(b)?) }
@@ -79,7 +79,7 @@ fn fill_range<T: Copy + 'static>(array: Ref, start: i32, length: i32, value: T) 
 
 /// A new array of `length` that starts with the elements of `array` from `from` on, if the allocation buffer has room.
 #[inline(always)]
-fn copy_of(thread: &Thread, array: Ref, from: i32, length: i32) -> Option<Ref> {
+pub(super) fn copy_of(thread: &Thread, array: Ref, from: i32, length: i32) -> Option<Ref> {
     let array = Live::new(array)?;
     let available = array.length().checked_sub(from as u32)?;
     let made = crate::machine::memory::new_array(thread, array.class(), length as u32)?;

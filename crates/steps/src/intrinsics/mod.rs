@@ -7,9 +7,9 @@
 use std::cell::Cell;
 
 use heap::Ref;
-use runtime::{Method, vm};
+use runtime::Method;
 
-use crate::machine::memory::{Live, Storage};
+use crate::machine::memory::{Live, Storage, field_offsets};
 use crate::machine::operands::Word;
 use crate::machine::places::{Keep, Target};
 use crate::machine::scalar::Scalar;
@@ -235,16 +235,6 @@ pub fn find(method: &Method) -> Option<Substitute> {
     }))
 }
 
-/// The offsets of fields of the JDK's classes, a byte each; `None` if one is not loaded or does not fit.
-pub(crate) fn field_offsets<const ROOM: usize>(fields: &[(&str, &str)]) -> Option<[u8; ROOM]> {
-    let mut offsets = [0; ROOM];
-    for (offset, (class, name)) in offsets.iter_mut().zip(fields) {
-        let class = vm().universe.boot_loader.find_loaded(class.as_bytes())?;
-        *offset = class.field_named(name)?.offset.bytes().try_into().ok()?;
-    }
-    Some(offsets)
-}
-
 // The functions below decline null, and indices that are out of range.
 
 #[inline(always)]
@@ -272,4 +262,12 @@ fn range<T>(array: Ref, start: i32, length: i32) -> Option<&'static [T]> {
 #[inline(always)]
 fn changeable_range<T>(array: Ref, start: i32, length: i32, source: Ref) -> Option<&'static [Cell<T>]> {
     Live::new(array)?.changeable_elements(source)?.get(start as u32 as usize..)?.get(..length as u32 as usize)
+}
+
+/// Beyond so many elements a routine is faster than a step's simple loop, and it lets a safepoint in.
+const SHORT: usize = 256;
+
+#[inline(always)]
+fn short<T>(elements: &[T]) -> Option<&[T]> {
+    (elements.len() <= SHORT).then_some(elements)
 }

@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use heap::Ref;
 
-use super::arrays::polynomial_hash;
-use super::{changeable_range, elements, field, range, set_field};
+use super::arrays::{copy_of, polynomial_hash};
+use super::{SHORT, changeable_range, elements, field, range, set_field, short};
 use crate::machine::memory::{Byte, Live, Reference, Word};
 
 const STRING: &str = "java/lang/String";
@@ -45,9 +45,15 @@ fn narrow(source: &[u16], target: &[Cell<u8>], limit: u16) -> Option<i32> {
     })
 }
 
+/// The `index` of the first place that is wanted, or -1. It declines rather than look beyond [`SHORT`] places.
 #[inline(always)]
-fn position_or_minus_one(position: Option<usize>) -> i32 {
-    position.map_or(-1, |position| position as i32)
+fn find_near<T>(
+    places: impl ExactSizeIterator<Item = T>,
+    is_wanted: impl Fn(T) -> bool,
+    index: impl Fn(usize) -> usize,
+) -> Option<i32> {
+    let absent = (places.len() <= SHORT).then_some(-1);
+    places.take(SHORT).position(is_wanted).map(|at| index(at) as i32).or(absent)
 }
 
 intrinsics! { STRINGS:
@@ -74,25 +80,31 @@ intrinsics! { STRINGS:
         "hashCode()I" => try Pure StringHash[value: STRING."value", coder: STRING."coder", hash: STRING."hash", is_zero: STRING."hashIsZero"](this: Ref) {
             let mut known = field::<Word>(this, hash)?;
             if known == 0 && field::<Byte>(this, is_zero)? == 0 {
-                known = polynomial_hash(0, latin1(this, value, coder)?);
+                known = polynomial_hash(0, short(latin1(this, value, coder)?)?);
                 if known == 0 { set_field::<Byte>(this, is_zero, 1)? } else { set_field::<Word>(this, hash, known)? }
             }
             Some(known)
         }
         "compareTo(Ljava/lang/String;)I" => try Pure CompareTo[value: STRING."value", coder: STRING."coder"](this: Ref, other: Ref) {
             let (left, right) = (latin1(this, value, coder)?, latin1(other, value, coder)?);
-            let different = left.iter().zip(right).find(|(left, right)| left != right);
-            Some(different.map_or(left.len() as i32 - right.len() as i32, |(&left, &right)| i32::from(left) - i32::from(right)))
+            let different = left.iter().zip(right).take(SHORT).find(|(left, right)| left != right);
+            let by_length = (left.len().min(right.len()) <= SHORT).then_some(left.len() as i32 - right.len() as i32);
+            different.map(|(&left, &right)| i32::from(left) - i32::from(right)).or(by_length)
         }
         "indexOf(I)I" => try Pure IndexOf[value: STRING."value", coder: STRING."coder"](this: Ref, wanted: i32) {
-            Some(position_or_minus_one(latin1(this, value, coder)?.iter().position(|&byte| i32::from(byte) == wanted)))
+            find_near(latin1(this, value, coder)?.iter(), |&byte| i32::from(byte) == wanted, |at| at)
         }
         "indexOf(II)I" => try Pure IndexOfFrom[value: STRING."value", coder: STRING."coder"](this: Ref, wanted: i32, from: i32) {
             let rest = latin1(this, value, coder)?.get(from as u32 as usize..)?;
-            Some(position_or_minus_one(rest.iter().position(|&byte| i32::from(byte) == wanted).map(|at| at + from as usize)))
+            find_near(rest.iter(), |&byte| i32::from(byte) == wanted, |at| at + from as usize)
         }
         "lastIndexOf(I)I" => try Pure LastIndexOf[value: STRING."value", coder: STRING."coder"](this: Ref, wanted: i32) {
-            Some(position_or_minus_one(latin1(this, value, coder)?.iter().rposition(|&byte| i32::from(byte) == wanted)))
+            let text = latin1(this, value, coder)?;
+            find_near(text.iter().rev(), |&byte| i32::from(byte) == wanted, |at| text.len() - 1 - at)
+        }
+        "encodeUTF8(B[BZ)[B" => try Allocates AsciiAsUtf8(coder: i32, bytes: Ref) on thread {
+            let text = short(elements::<u8>(bytes)?).filter(|text| coder == 0 && text.is_ascii())?;
+            copy_of(thread, bytes, 0, text.len() as i32)
         }
         "startsWith(Ljava/lang/String;I)Z"
             => try Pure StartsWith[value: STRING."value", coder: STRING."coder"](this: Ref, prefix: Ref, from: i32) {
@@ -125,8 +137,7 @@ intrinsics! { STRINGS:
         "indexOf([BI[BII)I" => try Reads IndexOfText(text: Ref, length: i32, wanted: Ref, wanted_length: i32, from: i32) {
             let (text, wanted) = (range::<u8>(text, 0, length)?.get(from as u32 as usize..)?, range::<u8>(wanted, 0, wanted_length)?);
             let first = *wanted.first()?;
-            let found = text.windows(wanted.len()).position(|window| window[0] == first && window == wanted);
-            Some(position_or_minus_one(found.map(|at| at + from as usize)))
+            find_near(text.windows(wanted.len()), |window| window[0] == first && window == wanted, |at| at + from as usize)
         }
         "inflate([BI[CII)V" => try WritesArrays Inflate(source: Ref, from: i32, target: Ref, to: i32, length: i32) {
             let (bytes, units) = (range::<u8>(source, from, length)?, changeable_range::<u16>(target, to, length, source)?);

@@ -197,3 +197,13 @@ stands_for!(ElementType {
     Float: ElementType::Float,
     Double: ElementType::Double,
 });
+
+/// The offsets of fields of the JDK's classes, a byte each; `None` if one is not loaded or does not fit.
+pub(crate) fn field_offsets<const ROOM: usize>(fields: &[(&str, &str)]) -> Option<[u8; ROOM]> {
+    let mut offsets = [0; ROOM];
+    for (offset, (class, name)) in offsets.iter_mut().zip(fields) {
+        let class = runtime::vm().universe.boot_loader.find_loaded(class.as_bytes())?;
+        *offset = class.field_named(name)?.offset.bytes().try_into().ok()?;
+    }
+    Some(offsets)
+}

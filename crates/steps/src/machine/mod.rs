@@ -3,6 +3,8 @@
 //! Everything here trusts lowered code, as the caller of [`run`] promises that it may: each step's words have the
 //! layout of its form, each slot is inside the frame, and each value has the type that the verified bytecode gave it.
 
+#[cfg(feature = "count-runs")]
+pub(crate) mod counting;
 pub(crate) mod exit;
 pub(crate) mod memory;
 pub(crate) mod operands;
@@ -96,7 +98,7 @@ impl Form {
     pub(crate) fn of<S: Effect>() -> Self {
         let handler = address_of(handler::<Then<S, FallThrough>>);
         #[cfg(feature = "count-runs")]
-        crate::fusion::counting::name::<S>(handler);
+        counting::name::<S>(handler);
         Self { handler, operand_words: (size_of::<S>() / size_of::<u32>()) as u32 }
     }
 }
@@ -139,7 +141,7 @@ pub unsafe fn run(thread: &Thread, first: Option<Form>) -> Exit {
             return exit;
         }
         #[cfg(feature = "count-runs")]
-        crate::fusion::counting::step(thread, machine.toward(thread.position().1).next_handler(), exit);
+        counting::step(thread, machine.toward(thread.position().1).next_handler(), exit);
     }
 }
 
