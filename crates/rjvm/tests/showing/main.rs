@@ -1,6 +1,7 @@
 //! The trace, the stepper and the replay, tried as a user runs them.
 
 mod line_mode;
+mod lowered;
 mod pseudo_terminal;
 mod replay;
 mod terminal_view;
