@@ -1,7 +1,8 @@
 //! Generates Java methods at random, and compares their results on rjvm and HotSpot.
 //!
 //! The methods mix every numeric type with branches, loops, arrays, fields, calls and exceptions, and assign in the
-//! middle of expressions, which is where fused instructions go wrong. Each is called often enough to become hot.
+//! middle of expressions, which is where fused instructions go wrong. Their *cells* are objects that rarely escape.
+//! Each method is called often enough to become hot.
 //! `RJVM_PROGRAMS=100 RJVM_SEED=7` runs it at length.
 
 use std::time::Duration;
@@ -12,6 +13,8 @@ use crate::random::Random;
 use crate::{Vm, setting};
 
 const METHODS: usize = 40;
+const CELL_STATEMENTS: &str = "cell0=cell(long1); cell1=cell(int0); cell0=cell1; cell1.link=cell0; \
+    if(cell1.link!=null)cell0=cell1.link; if(int1==64)kept=cell0; note(cell0==cell1?2:3);";
 const TYPES: [&str; 7] = ["int", "long", "float", "double", "byte", "char", "short"];
 
 #[test]
@@ -54,6 +57,8 @@ fn program(name: &str, seed: u64) -> String {
         "public class {name} {{
          static long hash;
          {members}
+         static {name} kept; {name} link;
+         static {name} cell(long value) {{ var cell = new {name}(); cell.longField = value; return cell; }}
          static void note(long value) {{ hash = hash * 31 + value; }}
          static void note(double value) {{ note(Double.doubleToLongBits(value)); }}
          static void note(float value) {{ note(Float.floatToIntBits(value)); }}
@@ -64,7 +69,7 @@ fn program(name: &str, seed: u64) -> String {
          public static void main(String[] arguments) {{
              long[] edges = {{0, 1, -1, 2, 7, 31, 32, 64, 255, -128, 65535, 1L << 31, (1L << 31) - 1, 1L << 63, ~(1L << 63)}};
              for (int method = 0; method < {METHODS}; method++) {{
-                 hash = 0; {reset}
+                 hash = 0; kept = cell(0); {reset}
                  for (int round = 0; round < 1500; round++) {{
                      long x = round < 900 ? edges[round % 15] : round * 0x9E3779B97F4A7C15L >> round;
                      long y = round < 450 ? edges[round / 15 % 15] : round * 0xC2B2AE3D27D4EB4FL >> round / 7;
@@ -118,7 +123,8 @@ impl Generator {
         format!(
             "static long m{number}(long x, long y) {{ {locals}
              {class} object = (x & 2) == 0 ? new {class}() : new Other(), other = (y & 15) == 3 ? null : new {class}();
-             {body} {notes} return long0; }}\n\n"
+             {class} cell0 = cell(x), cell1 = cell(y);
+             {body} {notes} note(cell0.longField + cell1.intField + kept.longField); return long0; }}\n\n"
         )
     }
 
@@ -129,7 +135,7 @@ impl Generator {
     /// Jumps are always under an `if`, so javac finds no statement unreachable.
     fn statement(&mut self, depth: usize) -> String {
         let (it, inner) = (self.any_type(), depth.saturating_sub(1));
-        match self.random.below(if depth == 0 { 8 } else { 17 }) {
+        match self.random.below(if depth == 0 { 8 } else { 20 }) {
             0..=4 => self.assignment(it, 3) + ";",
             5 => format!("note({});", self.expression(it, 3)),
             6 => format!("{}.{it}Setter({});", self.object(), self.expression(it, 2)),
@@ -158,8 +164,21 @@ impl Generator {
                 format!("try {{ {} }} catch ({caught} e{name}) {{ {} }}", self.block(inner), self.block(inner))
             }
             15 => format!("try {{ {} }} finally {{ {} }}", self.block(inner), self.block(0)),
+            16 => self.choose(CELL_STATEMENTS).into(),
+            17 | 18 => self.short_lived_cell(it, inner),
             _ => format!("synchronized ({}) {{ {} }}", self.object(), self.block(inner)),
         }
+    }
+
+    fn short_lived_cell(&mut self, it: &str, depth: usize) -> String {
+        let (cell, first) = (format!("own{}", self.fresh_name()), self.expression("long", 1));
+        let (condition, added, block) = (self.condition(0), self.expression(it, 1), self.block(depth));
+        let escape = self.choose("; ; if(int0==7)kept=@; @.link=@; @.link=cell(int1);note(@.link.longField);");
+        format!(
+            "var {cell} = cell({first}); if ({condition}) {cell}.{it}Field += {added}; {} {block}
+             note({cell}.longField); note({cell}.{it}Getter());",
+            escape.replace('@', &cell)
+        )
     }
 
     fn repetition(&mut self, depth: usize) -> String {
@@ -177,7 +196,7 @@ impl Generator {
     }
 
     fn object(&mut self) -> &'static str {
-        self.choose("object object other")
+        self.choose("object object other cell0 cell1")
     }
 
     fn variable(&mut self, it: &str, depth: usize) -> String {
@@ -244,7 +263,8 @@ impl Generator {
             }
             15 => format!("{}.{it}Getter()", self.object()),
             16 => format!("{it}Small({}, {})", self.expression(it, inner), self.expression(it, inner)),
-            _ => match self.choose("Math.min Math.max object.pick other.pick") {
+            _ => match self.choose("Math.min Math.max object.pick other.pick box") {
+                "box" => format!("Long.valueOf({}).longValue()", self.expression("long", inner)),
                 method if method.ends_with("pick") => {
                     format!("{method}({}, {})", self.expression("long", inner), self.expression("int", inner))
                 }
