@@ -42,7 +42,7 @@ pub fn copy_slice<T: Copy>(thread: &Thread, items: &[T]) -> Result<Vec<T>> {
 /// The elements of a primitive array.
 pub fn copy_elements<T: Number>(thread: &Thread, array: Object) -> Result<Vec<T>> {
     let mut copy = with_capacity(thread, array.length())?;
-    array.with_elements(|elements| copy.extend_from_slice(elements));
+    array.read_elements(|elements| copy.extend_from_slice(elements));
     Ok(copy)
 }
 

@@ -12,7 +12,7 @@ use hashbrown::HashMap;
 use parking_lot::Mutex;
 
 use crate::cache::ClassFileCache;
-use crate::error::{ReadError, checked_size};
+use crate::error::{ReadError, checked_size, zeroed_buffer};
 use crate::file_url;
 use crate::jar::{Jar, folder_of};
 
@@ -314,8 +314,7 @@ impl Entry {
         }
         let path = self.path.join(name);
         let Some(metadata) = fs::metadata(&path).ok().filter(fs::Metadata::is_file) else { return Ok(None) };
-        let size = checked_size(metadata.len()).map_err(|cause| cause.in_file(&path))?;
-        let mut bytes = vec![0; size];
+        let mut bytes = checked_size(metadata.len()).and_then(zeroed_buffer).map_err(|cause| cause.in_file(&path))?;
         let read = File::open(&path).and_then(|mut file| file.read_exact(&mut bytes));
         read.map(|()| Some(bytes.into())).map_err(|error| ReadError::new(&path, error))
     }

@@ -83,3 +83,11 @@ impl std::error::Error for ReadError {}
 pub(crate) fn checked_size(size: u64) -> Result<usize, Cause> {
     if size > MAX_ENTRY_SIZE { Err(Cause::TooLarge(size)) } else { Ok(size as usize) }
 }
+
+/// A buffer for contents whose size a file claims.
+pub(crate) fn zeroed_buffer(size: usize) -> Result<Vec<u8>, Cause> {
+    let mut buffer = Vec::new();
+    buffer.try_reserve_exact(size).map_err(|_| format!("there is no memory left for its {size} bytes"))?;
+    buffer.resize(size, 0);
+    Ok(buffer)
+}

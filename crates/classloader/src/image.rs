@@ -17,7 +17,7 @@ use classfile::{dotted, package_of};
 use os::memory::FileView;
 
 use crate::cache::{ClassFileCache, Origin, find_or_make};
-use crate::error::{Cause, ReadError, checked_size};
+use crate::error::{Cause, ReadError, checked_size, zeroed_buffer};
 use crate::image_compression;
 
 const MAGIC: u32 = 0xCAFE_DADA;
@@ -166,7 +166,8 @@ impl Image {
     /// A copy of a resource's bytes, read without touching the mapping. The kernel makes 64 KiB resident
     /// around each touched page, so a copy takes far less memory than [`Image::bytes`] for scattered classes.
     pub fn read(&self, resource: &Resource) -> Result<Vec<u8>, ReadError> {
-        let mut stored = vec![0; checked_size(resource.stored_size()).map_err(|cause| self.error(resource, cause))?];
+        let buffer = checked_size(resource.stored_size()).and_then(zeroed_buffer);
+        let mut stored = buffer.map_err(|cause| self.error(resource, cause))?;
         let start = self.contents_start.saturating_add(resource.offset);
         self.file.read_exact_at(&mut stored, start).map_err(|error| self.error(resource, error))?;
         Ok(self.expand(resource, stored.into())?.into_owned())

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use zlib_rs::{Inflate, InflateFlush};
 
-use crate::error::{Cause, checked_size};
+use crate::error::{Cause, checked_size, zeroed_buffer};
 
 /// What surrounds a deflate stream.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,7 +24,7 @@ thread_local! {
 
 /// Inflates `input` to exactly `size` bytes. A stream that holds more is cut there, as the JDK does.
 pub(crate) fn inflate(input: &[u8], framing: Framing, size: u64) -> Result<Vec<u8>, Cause> {
-    let mut output = vec![0; checked_size(size)?];
+    let mut output = zeroed_buffer(checked_size(size)?)?;
     // C code may load classes while its thread ends, when the spare is gone.
     let spare = SPARE_INFLATER.try_with(Cell::take).ok().flatten();
     let mut inflater = spare.unwrap_or_else(|| Inflate::new(false, WINDOW_BITS));

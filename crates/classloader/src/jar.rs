@@ -12,7 +12,7 @@ use parking_lot::RwLock;
 use zip::CompressionMethod;
 
 use crate::cache::{ClassFileCache, Origin, find_or_make};
-use crate::error::{Cause, ReadError, checked_size};
+use crate::error::{Cause, ReadError, checked_size, zeroed_buffer};
 use crate::inflate::{Framing, inflate};
 use crate::manifest::Manifest;
 use crate::zip_directory::{self, ZipDirectory};
@@ -212,7 +212,7 @@ impl Jar {
     fn read_stored(&self, header_start: u64, name_length: usize, size: u64) -> Result<Vec<u8>, Cause> {
         // Unless the header has unusually large extra fields, one read gets all.
         let (size, file) = (checked_size(size)?, self.file.read());
-        let mut stored = vec![0; LOCAL_HEADER_SIZE + name_length + USUAL_EXTRA_SIZE + size];
+        let mut stored = zeroed_buffer(LOCAL_HEADER_SIZE + name_length + USUAL_EXTRA_SIZE + size)?;
         let length_read = file.read_at(&mut stored, header_start).map_err(describe)?;
         let header = stored[..length_read]
             .get(..LOCAL_HEADER_SIZE)

@@ -116,7 +116,8 @@ impl<T: Element> Array<T> {
 
     #[inline]
     pub fn read<R>(self, work: impl FnOnce(&[T]) -> R + Send) -> R {
-        self.change(|elements| work(elements))
+        let range = self.start..self.end;
+        Object::read_bytes([self.object], |[bytes]| work(cast_slice(&bytes[range])))
     }
 
     #[inline]

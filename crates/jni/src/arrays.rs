@@ -84,8 +84,7 @@ pub(crate) fn set_element(thread: &Thread, array: Object, index: i32, value: Opt
 /// `Get<Type>ArrayElements`. C gets a copy, since it may keep that for as long as it likes.
 pub(crate) fn elements(thread: &Thread, array: Object, is_copy: Out<bool>) -> Result<*mut u8> {
     is_copy.set(true);
-    array
-        .with_bytes(|bytes| CArray::allocate(bytes.len(), bytes.iter().copied()))
+    Object::read_bytes([array], |[bytes]| CArray::allocate(bytes.len(), bytes.iter().copied()))
         .ok_or_else(|| bridge::c_heap::exhausted(thread))
 }
 
@@ -121,7 +120,8 @@ fn throw_outside(thread: &Thread, start: i32, count: i32, length: usize) -> Thro
 
 /// `Get<Type>ArrayRegion`.
 pub(crate) fn region(thread: &Thread, array: Object, start: i32, count: i32, buffer: CArray<u8>) -> Result<()> {
-    locate(thread, array, start, count).map(|region| array.with_bytes(|bytes| buffer.copy_from(&bytes[region])))
+    locate(thread, array, start, count)
+        .map(|region| Object::read_bytes([array], |[bytes]| buffer.copy_from(&bytes[region])))
 }
 
 /// `Set<Type>ArrayRegion`.

@@ -20,7 +20,8 @@ pub(crate) fn throw(thread: &Thread, exception: Object) -> Done {
 /// `ThrowNew`.
 pub(crate) fn throw_new(thread: &Thread, class: &'static Class, message: Option<Text>) -> Result<Done> {
     let message = message.map(|message| strings::new_string_mutf8(thread, message)).transpose()?;
-    Ok(throw(thread, exceptions::new_exception(thread, class, message)?))
+    let exception = os::with_standard_arithmetic(|| exceptions::new_exception(thread, class, message))?;
+    Ok(throw(thread, exception))
 }
 
 /// `ExceptionCheck`. A collection cannot change the answer, so the thread stays blocked.
@@ -48,7 +49,7 @@ pub(crate) extern "C" fn describe(env: Env) {
             let Some(exception) = thread.take_exception() else { return };
             let name = thread.current_object().and_then(|object| object.get_object(thread, vm().known().thread_name));
             _ = write!(stderr(), "Exception in thread \"{}\" ", name.map_or(String::new(), Object::to_message));
-            _ = PRINT_STACK_TRACE.call(thread, &[exception.into()]);
+            _ = os::with_standard_arithmetic(|| PRINT_STACK_TRACE.call(thread, &[exception.into()]));
             thread.take_exception();
         });
     });

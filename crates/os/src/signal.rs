@@ -21,8 +21,8 @@ const NAMES: [&str; 31] = [
 static PENDING: [AtomicU32; NAMES.len()] = [const { AtomicU32::new(0) }; _];
 /// The futex on which [`take`] sleeps. It changes with each signal.
 static RECEIVED: AtomicU32 = AtomicU32::new(0);
-/// The handlers of C libraries that have been replaced.
-static FOREIGN_HANDLERS: Mutex<Vec<usize>> = Mutex::new(Vec::new());
+/// The handlers of C libraries that have been replaced, each with the flags that it needs.
+static FOREIGN_HANDLERS: Mutex<Vec<(libc::sighandler_t, c_int)>> = Mutex::new(Vec::new());
 static ON_FAULT: OnceLock<fn(Fault)> = OnceLock::new();
 
 /// One of the signals that have a name.
@@ -92,7 +92,7 @@ impl Signal {
 
     /// Whether its action is [`Action::Ignore`].
     pub fn is_ignored(self) -> bool {
-        self.exchange_handler(None) == Some(libc::SIG_IGN)
+        self.exchange_handler(None).is_some_and(|(handler, _)| handler == libc::SIG_IGN)
     }
 
     /// Returns the action before, or `None` if this one cannot be set.
@@ -105,27 +105,26 @@ impl Signal {
         ];
         let mut foreign = FOREIGN_HANDLERS.lock().ok()?;
         let handler = match action {
-            Action::Call(address) => foreign.contains(&address).then_some(address)?,
-            _ => own.iter().find(|&&(known, _)| known == action)?.1,
+            Action::Call(address) => *foreign.iter().find(|&&(known, _)| known == address)?,
+            _ => (own.iter().find(|&&(known, _)| known == action)?.1, libc::SA_RESTART),
         };
-        let old = self.exchange_handler(Some((handler, libc::SA_RESTART)))?;
+        let (old, flags) = self.exchange_handler(Some(handler))?;
         if let Some(&(action, _)) = own.iter().find(|&&(_, known)| known == old) {
             return Some(action);
         }
-        if !foreign.contains(&old) {
-            foreign.push(old);
-        }
+        foreign.retain(|&(known, _)| known != old);
+        foreign.push((old, flags));
         Some(Action::Call(old))
     }
 
-    /// Gives the handler, and then sets one with its flags.
-    fn exchange_handler(self, new: Option<(libc::sighandler_t, c_int)>) -> Option<libc::sighandler_t> {
+    /// Gives the handler with its flags, and then sets another.
+    fn exchange_handler(self, new: Option<(libc::sighandler_t, c_int)>) -> Option<(libc::sighandler_t, c_int)> {
         // SAFETY: zeroes are a valid `sigaction`, and this module passes only handlers that suit their flags.
         unsafe {
             let [mut action, mut old] = [std::mem::zeroed::<libc::sigaction>(); 2];
             (action.sa_sigaction, action.sa_flags) = new.unwrap_or_default();
             let action = if new.is_some() { &raw const action } else { std::ptr::null() };
-            (libc::sigaction(self.0, action, &mut old) == 0).then_some(old.sa_sigaction)
+            (libc::sigaction(self.0, action, &mut old) == 0).then_some((old.sa_sigaction, old.sa_flags))
         }
     }
 }

@@ -6,9 +6,6 @@ use std::path::{Path, PathBuf};
 
 use testkit::workspace_root;
 
-/// The crates whose folders do form a cycle.
-const TANGLED: [&str; 1] = ["interpreter"];
-
 fn entries(directory: &Path) -> Vec<PathBuf> {
     fs::read_dir(directory).unwrap().map(|entry| entry.unwrap().path()).collect()
 }
@@ -103,7 +100,7 @@ fn uses(source: &Path) -> BTreeMap<String, BTreeSet<String>> {
 #[test]
 fn the_folders_of_a_crate_form_no_cycle() {
     let mut cycles = Vec::new();
-    for source in crates().iter().filter(|it| !TANGLED.contains(&&*name_of(it))).map(|it| it.join("src")) {
+    for source in crates().iter().map(|it| it.join("src")) {
         let uses = uses(&source);
         let reachable = |start: &str| {
             let (mut seen, mut pending) = (BTreeSet::new(), vec![start.to_owned()]);

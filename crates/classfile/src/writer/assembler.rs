@@ -61,11 +61,6 @@ impl Assembler {
         self.with_constant(Opcode::Invokeinterface, method).raw(&[argument_slots, 0])
     }
 
-    /// Appends `invokedynamic`.
-    pub fn invoke_dynamic(&mut self, call_site: ConstantIndex) -> &mut Self {
-        self.with_constant(Opcode::Invokedynamic, call_site).raw(&[0, 0])
-    }
-
     /// Pushes a small int.
     pub fn int(&mut self, value: i16) -> &mut Self {
         self.op(Opcode::Sipush).raw(&value.to_be_bytes())

@@ -85,11 +85,11 @@ exported! {
     extern "C" fn JVM_FindClassFromCaller(env: Env, name: CText, initializes: u8, loader: Handle) -> RawHandle {
         env.serve(|thread| {
             let (text, loader) = (Text::from_c(thread, name)?, loader.object(thread));
-            let class = runtime::Loader::of(thread, loader).load(thread, text)?;
+            let class = os::with_standard_arithmetic(|| runtime::Loader::of(thread, loader).load(thread, text))?;
             let class =
                 class.ok_or_else(|| exceptions::throw(thread, exceptions::CLASS_NOT_FOUND, classfile::mutf8::to_string_lossy(text)))?;
             if initializes != 0 {
-                class.initialize(thread)?;
+                os::with_standard_arithmetic(|| class.initialize(thread))?;
             }
             class.mirror(thread)
         })

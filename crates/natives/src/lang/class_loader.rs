@@ -40,7 +40,7 @@ fn copy_of(thread: &Thread, array: Object, offset: i32, length: i32) -> Result<V
     let range = range.map(|(start, count)| start..start + count).filter(|range| range.end <= array.length());
     let range = range.ok_or_else(|| exceptions::throw_optional(thread, exceptions::ARRAY_INDEX, None))?;
     let mut copy = c_heap::with_capacity(thread, range.len())?;
-    array.with_bytes(|bytes| copy.extend_from_slice(&bytes[range]));
+    Object::read_bytes([array], |[bytes]| copy.extend_from_slice(&bytes[range]));
     Ok(copy)
 }
 

@@ -63,6 +63,6 @@ fn create_text_counter(
 ) -> Result<Object> {
     let size = allocate::array_length(thread, size)?;
     let mut bytes = bridge::c_heap::with_capacity(thread, size)?;
-    value.with_bytes(|value| bytes.extend(value.iter().chain(std::iter::repeat(&0)).take(size)));
+    Object::read_bytes([value], |[value]| bytes.extend(value.iter().chain(std::iter::repeat(&0)).take(size)));
     direct_buffer(thread, bytes.leak().as_mut_ptr(), size)
 }

@@ -88,7 +88,7 @@ fn measure(thread: &Thread, id: i64, figure: fn(Statistics) -> Option<i64>) -> i
 
 fn measure_all(thread: &Thread, ids: Object, result: Object, figure: fn(Statistics) -> Option<i64>) {
     for index in 0..ids.length().min(result.length()) {
-        let id = ids.with_elements(|ids: &mut [i64]| ids[index]);
+        let id = ids.read_elements(|ids: &[i64]| ids[index]);
         let measured = measure(thread, id, figure);
         result.with_elements(|result| result[index] = measured);
     }

@@ -66,7 +66,7 @@ pub(crate) fn new_multi_array(thread: &Thread, element: &'static Class, lengths:
     if !(1..=MAX_DIMENSIONS).contains(&lengths.length()) {
         return Err(illegal_argument(thread, "Wrong number of dimensions"));
     }
-    let lengths = lengths.with_elements(|lengths: &mut [i32]| lengths.to_vec());
+    let lengths = lengths.read_elements(<[i32]>::to_vec);
     lengths.iter().try_for_each(|&length| allocate::array_length(thread, length).map(drop))?;
     let class = lengths.iter().try_fold(element, |component, _| component.array_class(thread))?;
     allocate::new_multi_array(thread, class, &lengths)

@@ -44,7 +44,7 @@ pub struct Method {
     pub descriptor: &'static [u8],
     /// The [`Native`](crate::Native) that it is bound to, or zero.
     pub(crate) native: AtomicUsize,
-    /// For the natives crate: the C function that a JNI method is bound to, or zero.
+    /// For the `jni` crate: the C function that a JNI method is bound to, or zero.
     pub foreign_function: AtomicUsize,
     body: OnceLock<Option<Box<Body>>>,
     /// Where its newest code of any kind starts, or zero.

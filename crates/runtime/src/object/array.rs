@@ -32,6 +32,13 @@ impl Object {
         self.with_bytes(|bytes| work(bytemuck::cast_slice_mut(bytes)))
     }
 
+    /// Lends out the elements of a primitive array for reading, which other threads may do at the same time.
+    #[inline]
+    pub fn read_elements<T: Number, R>(self, work: impl FnOnce(&[T]) -> R + Send) -> R {
+        assert_eq!(self.class().element_type(), Some(T::TYPE));
+        Self::read_bytes([self], |[bytes]| work(bytemuck::cast_slice(bytes)))
+    }
+
     /// The elements of an array of references.
     pub fn elements(self, thread: &Thread) -> impl ExactSizeIterator<Item = Option<Object>> {
         (0..self.length()).map(move |index| self.element(thread, index))

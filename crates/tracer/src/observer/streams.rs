@@ -25,10 +25,10 @@ pub(super) fn transfer(thread: &Thread, frame: Frame) -> Option<StreamUse> {
     let bytes = match (field(descriptor, descriptor.class())?.int(), method.name, method.descriptor) {
         (0, b"read", _) => return Some(StreamUse::Read),
         (1 | 2, b"write", b"(I)V") => vec![int(1) as u8],
-        (1 | 2, b"write", b"([B)V") => frame.reference(thread, 1)?.with_bytes(|bytes| bytes.to_vec()),
+        (1 | 2, b"write", b"([B)V") => Object::read_bytes([frame.reference(thread, 1)?], |[bytes]| bytes.to_vec()),
         (1 | 2, b"write", b"([BII)V") => {
             let range = int(2)..int(2) + int(3);
-            frame.reference(thread, 1)?.with_bytes(|bytes| bytes.get(range).map(<[u8]>::to_vec))?
+            Object::read_bytes([frame.reference(thread, 1)?], |[bytes]| bytes.get(range).map(<[u8]>::to_vec))?
         }
         _ => return None,
     };
