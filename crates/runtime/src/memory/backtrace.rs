@@ -23,7 +23,9 @@ pub fn fill_in_stack_trace(thread: &Thread, throwable: Object) -> Result<()> {
         .peekable();
     let mut origin = if frames.peek().is_some_and(|frame| frame.method.is_hidden()) { HIDDEN_ORIGIN } else { 0 };
     let mut entries = Vec::with_capacity(128);
-    let mut kept = vec![None];
+    let mut kept = Vec::with_capacity(16);
+    // The first place is for the entries.
+    kept.push(None);
     let limit = vm().options.max_stack_trace_depth;
     for frame in frames.filter(|frame| !frame.method.is_hidden()).take(limit) {
         // As on HotSpot, a trace that there is no memory for is cut short.
@@ -51,7 +53,7 @@ pub fn fill_in_stack_trace(thread: &Thread, throwable: Object) -> Result<()> {
 fn backtrace_entries(thread: &Thread, backtrace: Object) -> impl ExactSizeIterator<Item = [i32; 2]> + use<> {
     let keeps_classes = backtrace.class().component() == Some(vm().known().object);
     let array = if keeps_classes { backtrace.element(thread, 0).unwrap_or(backtrace) } else { backtrace };
-    (0..array.length() / 2).map(move |index| array.with_elements(|entries: &mut [i32]| entries.as_chunks().0[index]))
+    (0..array.length() / 2).map(move |index| array.read_elements(|entries: &[i32]| entries.as_chunks().0[index]))
 }
 
 /// The frames in the value of a `Throwable.backtrace`, innermost first. They are good while it is alive.

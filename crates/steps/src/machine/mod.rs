@@ -136,7 +136,14 @@ pub unsafe fn run(thread: &Thread, first: Option<Form>) -> Exit {
         let machine = Machine { this: ip, next: ip, fp, accumulators, thread };
         machine.enter(handler.take().unwrap_or_else(|| machine.next_handler()));
         // SAFETY: each handler ends by saving an exit.
-        let exit = unsafe { (*saved(thread)).exit };
+        let exit = match *unsafe { &(*saved(thread)).exit } {
+            // The usual exits are read field by field: a load that is wider than the handler's store stalls.
+            Exit::Native { result, next } => return Exit::Native { result, next },
+            Exit::Routine { routine, result, next, declined } => {
+                return Exit::Routine { routine, result, next, declined };
+            }
+            other => other,
+        };
         if cfg!(tail_calls) || !matches!(exit, Exit::FellThrough | Exit::Jumped) {
             return exit;
         }
