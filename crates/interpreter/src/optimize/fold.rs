@@ -33,7 +33,9 @@ pub(super) fn fold(graph: &mut Graph, known: &Knowledge, step: &mut Step) -> Fol
         Step::Binary(_) => fold_binary(graph, step),
         Step::Unary(unary) => fold_unary(graph, unary.conversion, value_of(unary.value)),
         Step::ArrayLength(get) => {
-            graph.object_of(value_of(get.array)).map(|array| graph.constant(array.length() as i64))
+            // Behind a check that always fails, it may be no array.
+            let array = graph.object_of(value_of(get.array)).filter(|array| array.class().is_array());
+            array.map(|array| graph.constant(array.length() as i64))
         }
         Step::InstanceOf(test) => {
             is_instance(graph, known, test.object, test.test, test.class).map(|it| graph.constant(it.into()))

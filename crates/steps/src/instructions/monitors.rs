@@ -1,4 +1,4 @@
-//! The fast paths of monitors. The runtime's `monitor` module has the rest.
+//! The fast paths of monitors. The runtime's `lock` module has the rest.
 
 use heap::Ref;
 

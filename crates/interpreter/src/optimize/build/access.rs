@@ -180,7 +180,9 @@ impl Builder<'_> {
         let check =
             CheckCast { test: Test::for_instances_of(class), class: ClassRef::of(class), object: Input::Value(object) };
         self.add(path, check, None);
-        path.push(REFERENCE, object);
+        // What follows a cast that a constant fails never runs, and must not fold that constant as if it had passed.
+        let fails = self.graph.object_of(object).is_some_and(|constant| !constant.is_instance_of(class));
+        path.push(REFERENCE, if fails { self.graph.object(None) } else { object });
     }
 
     pub(super) fn instance_of(&mut self, mut path: Path, index: ConstantIndex) -> Option<Path> {

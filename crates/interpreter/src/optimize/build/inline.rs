@@ -73,7 +73,8 @@ impl Builder<'_> {
     /// Does the work of one of the JDK's methods whose result is known here, if this is one.
     fn answer(&mut self, path: &mut Path, method: &Method, call: &Pending) -> bool {
         let mirrored = |builder: &Self| {
-            builder.graph.object_of(call.argument(0)).map(Class::of_mirror).filter(|it| !it.is_primitive())
+            let mirror = builder.graph.object_of(call.argument(0)).filter(|it| it.is_instance_of(method.class));
+            mirror.map(Class::of_mirror).filter(|it| !it.is_primitive())
         };
         match (method.class.name, method.name) {
             (b"java/lang/Object", b"<init>") => return self.is_not_finalizable(path, call.argument(0)),

@@ -3,8 +3,9 @@
 //! Checks and guards move too. If one then fails, the frame leaves before the first turn, and the cold code finds out
 //! whether the loop really gets to it. The next hot code leaves that step where it was.
 
+use classfile::ElementType;
 use steps::intrinsics::Memory;
-use steps::{Label, Step, Value};
+use steps::{CheckCast, IfInstance, Label, Step, Value};
 
 use super::loops::{Loop, find_loops};
 use crate::optimize::effects::Writes;
@@ -26,12 +27,16 @@ fn hoist_from(graph: &mut Graph, around: &Loop) -> bool {
     let least_frequency = LEAST_SHARE * graph[around.header].frequency;
     // The values whose classes are tested by steps that stay. Before its test, a value may not have the fields read from it.
     let mut tested: Vec<Value> = Vec::new();
+    // A step that stays has checked an array's class, or an element against it. Any value may be such an element, with
+    // no other proof of its class.
+    let mut has_checked_elements = false;
     let before = graph[around.preheader].steps.len();
     for block in around.blocks() {
         for value in graph[block].steps.clone() {
             let Some(step) = graph.step(value) else { continue };
             let mut is_invariant =
                 !graph[value].is_pinned && !is_fork(graph, block, value) && is_repeatable(step, &writes);
+            is_invariant &= !has_checked_elements || needs_no_proof_of_class(graph, step);
             graph.for_each_input(value, |input| {
                 is_invariant &= !around.contains(graph[input].block) && !tested.contains(&input)
             });
@@ -42,8 +47,12 @@ fn hoist_from(graph: &mut Graph, around: &Loop) -> bool {
                 continue;
             }
             match step {
-                Step::CheckCast(test) => tested.push(value_of(test.object)),
-                Step::IfInstance(test) => tested.push(value_of(test.object)),
+                Step::CheckCast(CheckCast { object, class, .. })
+                | Step::IfInstance(IfInstance { object, class, .. }) => {
+                    tested.push(value_of(*object));
+                    has_checked_elements |= class.class().is_none_or(|class| class.component().is_some());
+                }
+                Step::ArrayStore(put) => has_checked_elements |= put.element == ElementType::Reference,
                 Step::CheckInitialized(_) => writes.push(Writes::Everything),
                 _ => {}
             }
@@ -53,6 +62,18 @@ fn hoist_from(graph: &mut Graph, around: &Loop) -> bool {
         graph[block].steps = steps;
     }
     graph[around.preheader].steps.len() > before
+}
+
+/// Whether a step is safe whatever the checks before it find.
+fn needs_no_proof_of_class(graph: &Graph, step: &Step) -> bool {
+    match step {
+        Step::GetField(get) => get.field.0.is_some_and(|field| {
+            let is_own = graph.receiver == Some(value_of(get.object));
+            field.is_static() || is_own && graph.scopes[0].method.class.is_subtype_of(field.class)
+        }),
+        Step::ArrayLength(_) | Step::ArrayLoad(_) | Step::Intrinsic(_) => false,
+        _ => true,
+    }
 }
 
 /// Whether a step is the one from which its block's jumps leave.
