@@ -12,7 +12,7 @@ use crate::errors::illegal_argument;
 const FIELD_FLAGS: u16 = 0x50df;
 const METHOD_FLAGS: u16 = 0x1dff;
 /// The first class-file version in which the `Record` attribute counts.
-const RECORDS_SINCE: u16 = 60;
+const RECORDS_SINCE: u16 = classfile::major::JAVA_16;
 
 /// Whose a field or a method is.
 #[derive(Clone, Copy, PartialEq)]

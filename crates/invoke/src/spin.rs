@@ -11,7 +11,7 @@ pub(crate) const OBJECT: &str = "Ljava/lang/Object;";
 pub(crate) const STRING: &str = "Ljava/lang/String;";
 
 /// The last version in which any method of a class may set its final fields.
-const VERSION: u16 = 52;
+const VERSION: u16 = classfile::major::JAVA_8;
 /// The operands that a body may have on top of a copy of its parameters.
 const SPARE_STACK: u16 = 6;
 

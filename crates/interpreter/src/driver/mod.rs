@@ -165,9 +165,9 @@ fn serve(stack: Stack, exit: Exit) -> Result<()> {
             finish(stack, next, None)
         }
         Exit::Throw(exception) => Err(exceptions::throw_object(thread, object(exception))),
-        Exit::Trap(_) if leave::would_start_over(stack.top()) => tiers::give_up(stack),
+        Exit::Trap(_) if leave::would_start_over(stack.top()) => tiers::leave_after_failed_check(stack),
         Exit::Trap(trap) => Err(throw(thread, trap)),
-        Exit::Leave => tiers::give_up(stack),
+        Exit::Leave => tiers::leave_after_failed_check(stack),
         Exit::Unexplored => {
             tiers::note_leaving(thread, stack.top().code());
             leave::leave(stack, Arrival::Normal(Value::Void))
@@ -186,7 +186,7 @@ fn allocated(stack: Stack, made: Result<Object>, result: Slot, next: Ip) -> Resu
         Ok(object) => finish(stack, next, Some((result, object.into()))),
         Err(Thrown) if leave::would_start_over(stack.top()) => {
             stack.thread.take_exception();
-            tiers::give_up(stack)
+            tiers::leave_after_failed_check(stack)
         }
         Err(Thrown) => Err(Thrown),
     }

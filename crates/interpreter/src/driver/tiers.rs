@@ -43,7 +43,7 @@ pub(super) fn promote(stack: Stack, counter: &AtomicU32, next: Ip) {
 }
 
 /// Leaves hot code that has met something that it was not made for, and sees to it that the next code is.
-pub(super) fn give_up(stack: Stack) -> Result<()> {
+pub(super) fn leave_after_failed_check(stack: Stack) -> Result<()> {
     let surprised = stack.top().activations().next().expect("a frame has a method");
     log::debug!("leaving {} at {} of {}", surprised.frame.method(), surprised.bci, surprised.method);
     surprised.body.inspect(|body| body.note_surprise(surprised.bci));

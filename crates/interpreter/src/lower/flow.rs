@@ -253,7 +253,7 @@ impl Lowering<'_> {
     }
 
     /// A return instruction.
-    pub(super) fn leave(&mut self, kind: Option<Kind>) {
+    pub(super) fn return_instruction(&mut self, kind: Option<Kind>) {
         let method = self.constants.method;
         if let Some(conversion) = result_narrowing(method) {
             let slot = self.stack.top() - 1;

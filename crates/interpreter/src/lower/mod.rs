@@ -206,7 +206,7 @@ impl Lowering<'_> {
             I::Jsr(target) => self.jsr(target)?,
             I::Ret(local) => self.ret(Slot(local.into())),
             I::Switch(switch) => self.switch(switch),
-            I::Return(kind) => self.leave(kind),
+            I::Return(kind) => self.return_instruction(kind),
             I::Throw => self.throw(),
             I::GetStatic(index) => self.field(index, Access::GetStatic),
             I::PutStatic(index) => self.field(index, Access::PutStatic),

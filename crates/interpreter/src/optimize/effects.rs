@@ -89,7 +89,9 @@ fn has_trusted_finals(class: &Class) -> bool {
         b"java/lang/Double",
     ];
     if class.is_hidden
-        || class.superclass.is_some_and(|above| above.name == b"java/lang/Record" && class.file.version.major >= 60)
+        || class.superclass.is_some_and(|above| {
+            above.name == b"java/lang/Record" && class.file.version.major >= classfile::major::JAVA_16
+        })
     {
         return true;
     }

@@ -102,6 +102,11 @@ pub(super) struct Block {
 }
 
 impl Block {
+    /// The step from which its jumps leave, if it has any.
+    pub(super) fn fork(&self) -> Option<Value> {
+        self.steps.last().copied().filter(|_| !self.jumps.is_empty())
+    }
+
     pub(super) fn successors(&self) -> impl Iterator<Item = Label> + use<> {
         self.next.into_iter().chain(self.jumps.clone())
     }

@@ -7,8 +7,8 @@ use classfile::{Attribute, ConstantIndex, Table};
 use runtime::{Class, Object, Result, Thread, allocate, exceptions, strings, vm};
 
 /// The first class-file versions in which these attributes count.
-const NESTS_SINCE: u16 = 55;
-const SEALED_SINCE: u16 = 61;
+const NESTS_SINCE: u16 = classfile::major::JAVA_11;
+const SEALED_SINCE: u16 = classfile::major::JAVA_17;
 
 pub(super) const NATIVES: &[ClassNatives] = natives! {
     "java/lang/Class" {

@@ -247,7 +247,7 @@ impl Class {
             // What has been in the slot, nearest first. Each overrides the next, so overriding one overrides the rest.
             let occupants = || self.superclasses().skip(1).map_while(|class| class.vtable_entry(slot));
             // As on HotSpot, a class from before Java 7 overrides only the nearest.
-            let reach = if self.file.version.major >= 51 { usize::MAX } else { 1 };
+            let reach = if self.file.version.major >= classfile::major::JAVA_7 { usize::MAX } else { 1 };
             let Some(overridden) = occupants().take(reach).find(|it| it.can_be_overridden_in(self)) else { continue };
             if overridden.class.loader != self.loader {
                 universe().constraints.impose(method.descriptor, self.loader, overridden.class.loader)?;

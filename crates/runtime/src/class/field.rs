@@ -107,7 +107,7 @@ impl Class {
         };
         let others = || self.methods.iter().filter(|method| method.name != b"<clinit>");
         let search = || others().filter_map(|method| method.member().code(self.pool()).ok()?).any(assigns_one);
-        self.file.version.major < 53 && *self.reassigns_final_statics.get_or_init(search)
+        self.file.version.major < classfile::major::JAVA_9 && *self.reassigns_final_statics.get_or_init(search)
     }
 }
 

@@ -271,7 +271,7 @@ fn check_supertypes(class: &Class) -> std::result::Result<(), Failure> {
 /// Whether `above` is not sealed, or lets `class` extend it.
 fn permits(above: &Class, class: &Class) -> bool {
     match above.attribute("PermittedSubclasses") {
-        Some(Attribute::PermittedSubclasses(permitted)) if above.file.version.major >= 61 => {
+        Some(Attribute::PermittedSubclasses(permitted)) if above.file.version.major >= classfile::major::JAVA_17 => {
             above.module == class.module
                 && (class.flags.contains(AccessFlags::PUBLIC) || above.is_in_same_package(class))
                 && permitted.iter().any(|index| above.pool().class_name(index).is_ok_and(|name| name == class.name))

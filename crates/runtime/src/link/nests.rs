@@ -13,7 +13,9 @@ impl Class {
             return Ok(host);
         }
         let claimed = match self.attribute("NestHost") {
-            Some(Attribute::NestHost(index)) if self.file.version.major >= 55 && !self.is_hidden => {
+            Some(Attribute::NestHost(index))
+                if self.file.version.major >= classfile::major::JAVA_11 && !self.is_hidden =>
+            {
                 match self.resolve_class(thread, index) {
                     Ok(host) => Some(host),
                     Err(thrown) => throwing::catch(thread, exceptions::LINKAGE).map(|_| None).ok_or(thrown)?,
@@ -22,7 +24,7 @@ impl Class {
             _ => None,
         };
         let lists_this = |host: &&Class| match host.attribute("NestMembers") {
-            Some(Attribute::NestMembers(members)) if host.file.version.major >= 55 => {
+            Some(Attribute::NestMembers(members)) if host.file.version.major >= classfile::major::JAVA_11 => {
                 members.iter().any(|member| host.pool().class_name(member).is_ok_and(|name| name == self.name))
             }
             _ => false,

@@ -253,7 +253,7 @@ impl Field {
             return Ok(());
         } else if method.class != self.class {
             format!("class ({}) than the field's declaring class", method.class)
-        } else if method.name != initializer.as_bytes() && method.class.file.version.major >= 53 {
+        } else if method.name != initializer.as_bytes() && method.class.file.version.major >= classfile::major::JAVA_9 {
             format!("method ({}) than the initializer method {initializer} ", mutf8::to_string_lossy(method.name))
         } else {
             return Ok(());

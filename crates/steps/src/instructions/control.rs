@@ -176,11 +176,6 @@ impl Cases {
     fn is_dense(&self) -> bool {
         self.keys.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]))
     }
-
-    /// The position in [`Self::targets`] for a key.
-    pub fn position_of(&self, key: i32) -> usize {
-        self.keys.binary_search(&key).unwrap_or(self.keys.len())
-    }
 }
 
 impl Operands for Cases {

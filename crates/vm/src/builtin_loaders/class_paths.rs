@@ -106,9 +106,9 @@ fn search_path(thread: &Thread) -> Result<Option<Object>> {
 
 /// Replaces the map of `search_path` by one that calls [`before_opening`] and [`after_opening`].
 fn watch(thread: &Thread, search_path: Object) -> Result<()> {
-    const JAVA_8: u16 = 52;
     static COPY_CONSTRUCTOR: KnownMethod = KnownMethod::new(HASH_MAP, "<init>", "(Ljava/util/Map;)V");
-    let mut writer = ClassWriter::new(JAVA_8, AccessFlags::FINAL | AccessFlags::SUPER, WATCHED_MAP, HASH_MAP);
+    let mut writer =
+        ClassWriter::new(classfile::major::JAVA_8, AccessFlags::FINAL | AccessFlags::SUPER, WATCHED_MAP, HASH_MAP);
     for (name, descriptor) in [CONTAINS_KEY, PUT] {
         writer.method_with(AccessFlags::PUBLIC | AccessFlags::NATIVE, name, descriptor, &[]);
     }

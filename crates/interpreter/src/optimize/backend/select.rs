@@ -84,10 +84,11 @@ impl Selection {
         }
 
         let inputs = inputs_of(step);
-        inputs
-            .iter()
-            .enumerate()
-            .any(|(position, &input)| is_accumulated(input) && try_input(step, position, Input::Acc));
+        for (position, &input) in inputs.iter().enumerate() {
+            if is_accumulated(input) && try_input(step, position, Input::Acc) {
+                break;
+            }
+        }
         for (position, &input) in inputs.iter().enumerate().rev() {
             let Input::Value(value) = input else { continue };
             let is_placed = match graph[value].definition {

@@ -110,7 +110,7 @@ impl Builder<'_> {
         match instruction {
             Instruction::Goto(target) => self.jump(path, target),
             Instruction::Switch(switch) => self.switch(path, switch),
-            Instruction::Return(kind) => self.leave(path, kind),
+            Instruction::Return(kind) => self.return_instruction(path, kind),
             Instruction::Throw => {
                 let exception = path.pop_input(Kind::Reference);
                 self.add_throwing(&mut path, Throw { exception }.into(), None);
@@ -252,7 +252,7 @@ impl Builder<'_> {
     }
 
     /// A return instruction.
-    fn leave(&mut self, mut path: Path, kind: Option<Kind>) {
+    fn return_instruction(&mut self, mut path: Path, kind: Option<Kind>) {
         if path.monitors != self.own_monitors() {
             return self.end_unexplored(path);
         }

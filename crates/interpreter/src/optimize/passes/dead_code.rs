@@ -15,8 +15,8 @@ pub(super) fn remove_unused(graph: &mut Graph) {
         pending.extend(unvisited.flat_map(|state| graph[state].all_values()));
     };
     for block in graph.labels().map(|label| &graph[label]) {
-        let is_fork = |value: &Value| !block.jumps.is_empty() && block.steps.last() == Some(value);
-        pending.extend(block.steps.iter().filter(|&value| is_fork(value) || is_needed_for_itself(graph, *value)));
+        pending.extend(block.fork());
+        pending.extend(block.steps.iter().filter(|&value| is_needed_for_itself(graph, *value)));
         pending.extend(block.phis.iter().filter(|&&value| matches!(graph[value].definition, Definition::Exception)));
         block.header.inspect(|header| use_state(header.state, &mut pending));
     }

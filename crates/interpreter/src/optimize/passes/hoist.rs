@@ -5,7 +5,7 @@
 
 use classfile::ElementType;
 use steps::intrinsics::Memory;
-use steps::{CheckCast, IfInstance, Label, Step, Value};
+use steps::{CheckCast, IfInstance, Step, Value};
 
 use super::loops::{Loop, find_loops};
 use crate::optimize::effects::Writes;
@@ -35,7 +35,7 @@ fn hoist_from(graph: &mut Graph, around: &Loop) -> bool {
         for value in graph[block].steps.clone() {
             let Some(step) = graph.step(value) else { continue };
             let mut is_invariant =
-                !graph[value].is_pinned && !is_fork(graph, block, value) && is_repeatable(step, &writes);
+                !graph[value].is_pinned && graph[block].fork() != Some(value) && is_repeatable(step, &writes);
             is_invariant &= !has_checked_elements || needs_no_proof_of_class(graph, step);
             graph.for_each_input(value, |input| {
                 is_invariant &= !around.contains(graph[input].block) && !tested.contains(&input)
@@ -74,11 +74,6 @@ fn needs_no_proof_of_class(graph: &Graph, step: &Step) -> bool {
         Step::ArrayLength(_) | Step::ArrayLoad(_) | Step::Intrinsic(_) => false,
         _ => true,
     }
-}
-
-/// Whether a step is the one from which its block's jumps leave.
-fn is_fork(graph: &Graph, block: Label, value: Value) -> bool {
-    !graph[block].jumps.is_empty() && graph[block].steps.last() == Some(&value)
 }
 
 /// Whether a step does the same each time that it has the same inputs, in a loop that makes these writes.
