@@ -39,7 +39,10 @@ pub(crate) fn request(thread: &Thread, cold: &'static Code, start: Start) {
 
 fn start_worker() -> bool {
     let builder = std::thread::Builder::new().name("optimiser".into()).stack_size(STACK_BYTES);
-    os::resources::processors(vm().options.resource_scope) > 1 && builder.spawn(work).is_ok()
+    // Under `ulimit -v`, a copy that is about to throw `OutOfMemoryError` can hold all that `malloc` has. A worker that
+    // allocated just then would abort the process.
+    let has_room = os::process::address_space_limit() == usize::MAX;
+    has_room && os::resources::processors(vm().options.resource_scope) > 1 && builder.spawn(work).is_ok()
 }
 
 fn work() {
